@@ -1,0 +1,59 @@
+# The targets pskel::pskel and pskel::reproducible. They carry every flag that a user needs.
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(PNG)
+
+set(PSKEL_HAS_CUDA FALSE)
+if(PSKEL_CUDA)
+  _pskel_enable_cuda()
+  if(_pskel_cuda_enabled AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.1)
+    find_package(CUDAToolkit REQUIRED)
+    set(PSKEL_HAS_CUDA TRUE)
+  elseif(PSKEL_CUDA STREQUAL "AUTO")
+    message(STATUS "pskel: no working nvcc of version 12.1 or later, so building for the CPU alone")
+  else()
+    message(FATAL_ERROR "PSKEL_CUDA is on, but there is no working nvcc of version 12.1 or later")
+  endif()
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "_(present|absent)\\.cpp$")
+
+# Static, because a program's kernels and the code that launches them must share a CUDA runtime.
+add_library(pskel STATIC ${sources})
+add_library(pskel::pskel ALIAS pskel)
+pskel_enable_warnings(pskel)
+set_target_properties(pskel PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  PSKEL_HAS_CUDA ${PSKEL_HAS_CUDA}
+  EXPORT_PROPERTIES PSKEL_HAS_CUDA)
+target_include_directories(pskel
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE src)
+target_compile_features(pskel PUBLIC cxx_std_20)
+target_compile_options(pskel PRIVATE $<$<CONFIG:>:-O2>)
+target_link_libraries(pskel PUBLIC OpenMP::OpenMP_CXX)
+
+set(nvcc_flags
+  -std=c++20                           # CMake 3.25.1 does not know how to ask nvcc for it.
+  -Xcompiler=-fopenmp                  # Without it nvcc drops OpenMP pragmas in silence.
+  --extended-lambda                    # PSKEL_FN on a lambda.
+  --expt-relaxed-constexpr             # std::max and its kin in a functor.
+  --Werror=cross-execution-space-call) # Or a missing PSKEL_FN gives an empty kernel.
+target_compile_options(pskel INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
+
+if(PSKEL_HAS_CUDA)
+  target_sources(pskel PRIVATE src/runtime/cuda_present.cpp)
+  target_link_libraries(pskel PUBLIC CUDA::cudart_static)
+else()
+  target_sources(pskel PRIVATE src/runtime/cuda_absent.cpp)
+endif()
+
+add_library(pskel_reproducible INTERFACE)
+add_library(pskel::reproducible ALIAS pskel_reproducible)
+set_target_properties(pskel_reproducible PROPERTIES EXPORT_NAME reproducible)
+target_link_libraries(pskel_reproducible INTERFACE pskel)
+target_compile_definitions(pskel_reproducible INTERFACE PSKEL_REPRODUCIBLE)
+target_compile_options(pskel_reproducible INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-ffp-contract=off>")
