@@ -1,0 +1,28 @@
+// The library's way into the private parts of its public classes.
+#pragma once
+
+namespace pskel::detail {
+
+struct Access {
+  template <class Array>
+  static const auto& share(const Array& array) {
+    return array.grid_;
+  }
+
+  template <class Boundary>
+  static const auto& edges(const Boundary& boundary) {
+    return boundary.edges_;
+  }
+
+  template <class Boundary>
+  static const auto& constants(const Boundary& boundary) {
+    return boundary.constants_;
+  }
+
+  template <class Stencil>
+  static auto& overrides(Stencil& stencil) {
+    return stencil.overrides_;
+  }
+};
+
+}  // namespace pskel::detail

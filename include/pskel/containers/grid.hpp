@@ -1,0 +1,77 @@
+// What all the handles to one Array share: its storage, and which side of it is current.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "pskel/containers/storage.hpp"
+
+namespace pskel::detail {
+
+class Grid {
+ public:
+  Grid(Shape shape, std::size_t cell_bytes);
+  Grid(Shape shape, std::size_t cell_bytes, Side home, void* borrowed);
+
+  const Storage& storage() const noexcept { return storage_; }
+  const Shape& shape() const noexcept { return storage_.shape(); }
+
+  std::int64_t step() const noexcept { return step_; }
+  void set_step(std::int64_t step) noexcept { step_ = step; }
+
+  // For users' code. These are inline because Array::operator() calls them for every cell.
+  const void* read_host() {
+    if (current_.load(std::memory_order_acquire) == Current::device) return read(Side::host);
+    return storage_.cells(Side::host);
+  }
+  void* write_host() {
+    if (current_.load(std::memory_order_acquire) != Current::host) return write(Side::host);
+    return storage_.cells(Side::host);
+  }
+
+  // Makes `side` current. `write` also marks the opposite side stale.
+  const void* read(Side side);
+  void* write(Side side);
+
+  // Copies one cell to the host, and leaves the grid where it is.
+  void fetch_cell(Index offset, void* cell);
+
+  std::shared_ptr<Grid> clone();
+  bool overlaps(const Grid& other) const noexcept;
+
+  // For runs, which count their transfers.
+  void* read(Side side, Transfers& transfers);
+
+  // For a writer that will set every cell, and so needs none copied.
+  void* overwrite(Side side);
+
+  // A second grid for a run to alternate with. It is kept for the next run.
+  void* spare(Side side);
+  void adopt_spare(Side side, Transfers& transfers);
+  void release_spare();
+
+  // For a grid over the caller's memory: carries changes home, and forgets the other side's copy,
+  // since the caller may now change that memory unseen. Does nothing to a grid that owns its cells.
+  void settle(Transfers& transfers);
+
+ private:
+  enum class Current { host, device, both };
+
+  static Current only(Side side) { return side == Side::host ? Current::host : Current::device; }
+  void* make_current(Side side, Transfers& transfers);
+  void upload_changed_cells(Transfers& transfers);
+
+  Storage storage_;
+  Allocation spare_;
+  Allocation snapshot_;  // Of the caller's device memory, as the host saw it before writing.
+  std::atomic<Current> current_;
+  std::mutex mutex_;
+  std::int64_t step_ = 0;
+};
+
+// Throws a ShapeError unless a container of `size` cells has exactly this shape's.
+void check_wrapped_size(std::size_t size, Shape shape);
+
+}  // namespace pskel::detail

@@ -1,0 +1,38 @@
+#include "pskel/containers/geometry.hpp"
+
+#include "pskel/containers/fault.hpp"
+#include "pskel/runtime/convert.hpp"
+#include "pskel/runtime/error.hpp"
+#include "runtime/text.hpp"
+
+namespace pskel::detail {
+namespace {
+
+std::string join(Point point, int rank, const char* separator) {
+  std::string joined = std::to_string(point.x);
+  for (int axis = 1; axis < rank; ++axis) joined += separator + std::to_string(point[axis]);
+  return joined;
+}
+
+}  // namespace
+
+void refuse_extent(long double extent) {
+  throw ShapeError(text("an extent must be from 0 to ", INT32_MAX, ", not ", number_text(extent)));
+}
+
+std::string to_string(const Shape& shape) { return join(shape.extent, shape.rank, " x "); }
+
+std::string to_string(Point point, int rank) { return text('(', join(point, rank, ", "), ')'); }
+
+void throw_fault(const Fault& fault) {
+  const std::string asked = to_string(fault.asked, fault.rank);
+  if (fault.kind == Fault::outside_container) {
+    throw ShapeError(text("the index ", asked, " is outside a container of ",
+                          to_string(Shape{fault.rank, fault.context}), " cells"));
+  }
+  throw ShapeError(text("the functor read the offset ", asked, " at the cell ",
+                        to_string(fault.context, fault.rank), ", outside its mask ",
+                        fault.is_star ? "star<" : "box<", fault.rank, ", ", fault.radius, '>'));
+}
+
+}  // namespace pskel::detail

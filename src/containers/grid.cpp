@@ -1,0 +1,180 @@
+#include "pskel/containers/grid.hpp"
+
+#include <cstring>
+
+#include "pskel/runtime/copy.hpp"
+#include "runtime/text.hpp"
+
+namespace pskel::detail {
+namespace {
+
+void copy_within(Side side, void* destination, const void* source, std::size_t bytes,
+                 StreamHandle stream) {
+  if (side == Side::device) {
+    copy_bytes(CopyDirection::device_to_device, destination, source, bytes, stream);
+  } else if (bytes > 0) {
+    std::memcpy(destination, source, bytes);
+  }
+}
+
+}  // namespace
+
+Grid::Grid(Shape shape, std::size_t cell_bytes)
+    : storage_(shape, cell_bytes), current_(Current::host) {}
+
+Grid::Grid(Shape shape, std::size_t cell_bytes, Side home, void* borrowed)
+    : storage_(shape, cell_bytes, home, borrowed), current_(only(home)) {}
+
+void* Grid::make_current(Side side, Transfers& transfers) {
+  void* const cells = storage_.provide(side);
+  if (current_ != only(opposite(side))) return cells;
+  if (snapshot_.data() != nullptr) {
+    // The caller's memory may have changed meanwhile too, so the host copy cannot be trusted.
+    upload_changed_cells(transfers);
+    current_ = Current::device;
+  } else {
+    storage_.copy_to(side, transfers);
+    current_ = Current::both;
+  }
+  return cells;
+}
+
+const void* Grid::read(Side side) {
+  Transfers transfers;
+  return read(side, transfers);
+}
+
+void* Grid::read(Side side, Transfers& transfers) {
+  const std::scoped_lock lock(mutex_);
+  return make_current(side, transfers);
+}
+
+void* Grid::write(Side side) {
+  const std::scoped_lock lock(mutex_);
+  Transfers transfers;
+  void* const cells = make_current(side, transfers);
+  // Reading through a handle that is not const lands here too. Uploading the whole host copy
+  // later would then undo whatever the caller has since written to their own device memory.
+  if (side == Side::host && storage_.is_borrowed(Side::device) && current_ != Current::host) {
+    snapshot_ = Allocation(Space::host, storage_.bytes());
+    std::memcpy(snapshot_.data(), cells, storage_.bytes());
+  }
+  current_ = only(side);
+  return cells;
+}
+
+void Grid::upload_changed_cells(Transfers& transfers) {
+  const auto* const host = static_cast<const std::byte*>(storage_.cells(Side::host));
+  const auto* const before = static_cast<const std::byte*>(snapshot_.data());
+  const std::size_t bytes = storage_.bytes();
+  if (std::memcmp(host, before, bytes) != 0) {
+    const Allocation merged(Space::host, bytes);
+    auto* const cells = static_cast<std::byte*>(merged.data());
+    void* const device = storage_.cells(Side::device);
+    copy_bytes(CopyDirection::device_to_host, cells, device, bytes, transfers.stream);
+    for (std::size_t at = 0, size = storage_.cell_bytes(); at < bytes; at += size) {
+      if (std::memcmp(host + at, before + at, size) != 0) std::memcpy(cells + at, host + at, size);
+    }
+    copy_bytes(CopyDirection::host_to_device, device, cells, bytes, transfers.stream);
+    transfers.bytes_to_host += static_cast<Index>(bytes);
+    transfers.bytes_to_device += static_cast<Index>(bytes);
+  }
+  snapshot_ = {};
+}
+
+void* Grid::overwrite(Side side) {
+  const std::scoped_lock lock(mutex_);
+  void* const cells = storage_.provide(side);
+  snapshot_ = {};
+  current_ = only(side);
+  return cells;
+}
+
+void Grid::settle(Transfers& transfers) {
+  const std::scoped_lock lock(mutex_);
+  for (const Side home : {Side::host, Side::device}) {
+    if (!storage_.is_borrowed(home)) continue;
+    make_current(home, transfers);
+    current_ = only(home);
+  }
+}
+
+void Grid::fetch_cell(Index offset, void* cell) {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t bytes = storage_.cell_bytes();
+  const auto at = [&](const void* cells) {
+    return static_cast<const std::byte*>(cells) + offset * bytes;
+  };
+  bool on_device = current_ == Current::device;
+  if (storage_.is_borrowed(Side::device)) {
+    // The caller's memory is the truth, but for the cells that the host has changed.
+    on_device = current_ != Current::host ||
+                (snapshot_.data() != nullptr &&
+                 std::memcmp(at(storage_.cells(Side::host)), at(snapshot_.data()), bytes) == 0);
+  }
+  if (on_device) {
+    copy_bytes(CopyDirection::device_to_host, cell, at(storage_.cells(Side::device)), bytes);
+  } else {
+    std::memcpy(cell, at(storage_.cells(Side::host)), bytes);
+  }
+}
+
+void* Grid::spare(Side side) {
+  const std::scoped_lock lock(mutex_);
+  const Space space = side == Side::host ? Space::host : Space::device;
+  if (spare_.data() == nullptr || spare_.space() != space) {
+    spare_ = {};
+    spare_ = Allocation(space, storage_.bytes());
+  }
+  return spare_.data();
+}
+
+void Grid::adopt_spare(Side side, Transfers& transfers) {
+  const std::scoped_lock lock(mutex_);
+  if (storage_.is_borrowed(side)) {
+    copy_within(side, storage_.cells(side), spare_.data(), storage_.bytes(), transfers.stream);
+  } else {
+    storage_.exchange(side, spare_);
+  }
+}
+
+void Grid::release_spare() {
+  const std::scoped_lock lock(mutex_);
+  spare_ = {};
+}
+
+std::shared_ptr<Grid> Grid::clone() {
+  Transfers transfers;
+  settle(transfers);
+  const std::scoped_lock lock(mutex_);
+  const Side side = current_ == Current::device ? Side::device : Side::host;
+  auto copy = std::make_shared<Grid>(shape(), storage_.cell_bytes());
+  copy_within(side, copy->overwrite(side), storage_.cells(side), storage_.bytes(),
+              transfers.stream);
+  copy->set_step(step_);
+  return copy;
+}
+
+bool Grid::overlaps(const Grid& other) const noexcept {
+  if (this == &other) return true;
+  // Grids that own their cells are apart, and another thread may be allocating a side of theirs.
+  for (const Side side : {Side::host, Side::device}) {
+    if (!storage_.is_borrowed(side) && !other.storage_.is_borrowed(side)) continue;
+    const auto mine = reinterpret_cast<std::uintptr_t>(storage_.cells(side));
+    const auto theirs = reinterpret_cast<std::uintptr_t>(other.storage_.cells(side));
+    if (mine != 0 && theirs != 0 && mine < theirs + other.storage_.bytes() &&
+        theirs < mine + storage_.bytes()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void check_wrapped_size(std::size_t size, Shape shape) {
+  const Point extent = shape.extent;
+  if (static_cast<long double>(extent.x * extent.y) * extent.z != size) {
+    throw ShapeError(text("cannot wrap ", size, " cells as a grid of ", to_string(shape)));
+  }
+}
+
+}  // namespace pskel::detail
