@@ -1,0 +1,82 @@
+// The grid as the engines see it: its extent, the mask's reach, and the rule on each face.
+#pragma once
+
+#include "pskel/containers/boundary.hpp"
+#include "pskel/containers/geometry.hpp"
+
+namespace pskel::detail {
+
+// The index in [0, extent) that `index` stands for under a rule. It folds as often as need be, so
+// a radius may exceed the extent, and it never divides, which is slow on a GPU.
+template <class Integer>
+PSKEL_INLINE Integer map_index(edge::Rule rule, Integer index, Integer extent) {
+  if (rule == edge::Rule::clamp || rule == edge::Rule::fixed || extent == 1) {
+    return smaller(larger(index, Integer{0}), extent - 1);
+  }
+  while (index < 0 || index >= extent) {
+    if (rule == edge::Rule::periodic) {
+      index += index < 0 ? extent : -extent;
+    } else {
+      const Integer repeat = rule == edge::Rule::reflect ? 1 : 0;  // Is the edge cell seen twice?
+      index = index < 0 ? -index - repeat : (extent - 1) - (index - extent + 1) + repeat;
+    }
+  }
+  return index;
+}
+
+// The fused engines do not wrap a periodic axis: they unroll it, and run on past its ends through
+// copies of the grid. So such an axis has no faces, and the boxes here go on far beyond it. Every
+// other face is a wall.
+struct Domain {
+  int rank;
+  int radius;
+  bool is_star;
+  Point extent;
+  Point reach;  // The radius along each axis: 0 along those that the rank leaves out.
+  Edge edges[face_count];
+  Box present;  // The cells inside the walls.
+  Box updated;  // Those of them that no fixed face holds.
+  Box inner;    // The cells of the grid whose whole mask lies in the grid.
+
+  PSKEL_INLINE Box whole() const { return {{}, extent}; }
+  PSKEL_INLINE bool is_periodic(int axis) const {
+    return edges[2 * axis].rule == edge::Rule::periodic;
+  }
+
+  // The coordinate in the grid that `index` stands for along an axis.
+  template <class Integer>
+  PSKEL_INLINE Integer map(int axis, Integer index) const {
+    const auto length = static_cast<Integer>(extent[axis]);
+    if (index >= 0 && index < length) return index;
+    return map_index(edges[2 * axis + (index < 0 ? 0 : 1)].rule, index, length);
+  }
+
+  // The face that `site` lies beyond along an axis, or -1 if it is inside the walls.
+  PSKEL_INLINE int wall_crossed(int axis, Point site) const {
+    if (site[axis] < present.begin[axis]) return 2 * axis;
+    return site[axis] >= present.end[axis] ? 2 * axis + 1 : -1;
+  }
+
+  // `site`, brought into the grid along the periodic axes.
+  PSKEL_INLINE Point wrap(Point site) const {
+    return {is_periodic(0) ? map(0, site.x) : site.x, is_periodic(1) ? map(1, site.y) : site.y,
+            is_periodic(2) ? map(2, site.z) : site.z};
+  }
+
+  // The sites beyond one face that the mask reaches from `readers`. A star reaches no corner; for
+  // a box, a corner belongs to the later axis.
+  PSKEL_INLINE Box halo(const Box& readers, int face) const {
+    const int axis = face / 2;
+    const Box reached = readers.grown(reach);
+    Box sites = is_star ? readers : reached;
+    for (int later = axis + 1; later < 3; ++later) {
+      sites = sites.within(sites.with(later, present.begin[later], present.end[later]));
+    }
+    return face % 2 == 0 ? sites.with(axis, reached.begin[axis], present.begin[axis])
+                         : sites.with(axis, present.end[axis], reached.end[axis]);
+  }
+};
+
+Domain make_domain(Shape shape, int radius, bool is_star, const Edges& edges);
+
+}  // namespace pskel::detail

@@ -1,0 +1,94 @@
+// The definition of a step. Every other engine must give what this one gives.
+#pragma once
+
+#include <type_traits>
+
+#include "pskel/engines/rule.hpp"
+
+namespace pskel::detail {
+
+// A source for Rule::update that applies the boundary, and checks the mask, at each read.
+template <class Rule>
+struct BoundedSource {
+  const Rule& rule;
+  const Pass& pass;
+  Point cell;
+
+  template <class Layer>
+  PSKEL_INLINE Neighbours<typename Layer::Cell, Rule::rank> neighbours() const {
+    return {&read<Layer>, this, place_of(cell, pass.domain.extent, pass.step)};
+  }
+
+ private:
+  PSKEL_INLINE static bool in_mask(Point offset) {
+    constexpr Index radius = Rule::radius;
+    const int axes_left = (offset.x != 0) + (offset.y != 0) + (offset.z != 0);
+    return Box{{}, {1, 1, 1}}.grown({radius, radius, radius}).contains(offset) &&
+           (!Rule::is_star || axes_left <= 1);
+  }
+
+  template <class Layer>
+  PSKEL_FN static typename Layer::Cell read(const void* context, Index dx, Index dy, Index dz) {
+    const auto& self = *static_cast<const BoundedSource*>(context);
+    const Domain& domain = self.pass.domain;
+    Point site = self.cell + Point{dx, dy, dz};
+    if (self.pass.checked && !in_mask({dx, dy, dz})) {
+      raise_fault(
+          {Fault::outside_mask, Rule::rank, {dx, dy, dz}, self.cell, Rule::radius, Rule::is_star},
+          self.pass.note);
+      site = self.cell;
+    }
+
+    const auto* cells = static_cast<const typename Layer::Cell*>(self.pass.inputs[Layer::number]);
+    const auto cell_at = [&](Point at) {
+      const Point inside{domain.map(0, at.x), Rule::rank > 1 ? domain.map(1, at.y) : 0,
+                         Rule::rank > 2 ? domain.map(2, at.z) : 0};
+      return cells[dense_strides(domain.extent).offset(inside)];
+    };
+    if constexpr (Layer::number == 0) {
+      return self.rule.beyond_walls(domain, site, self.pass.step, cell_at);
+    } else {
+      return cell_at(site);
+    }
+  }
+};
+
+// The next value of a cell whose whole mask lies in the grid.
+template <class Rule>
+PSKEL_INLINE typename Rule::Result next_inner_value(const Rule& rule, const Pass& pass,
+                                                    Point cell) {
+  const Strides strides = dense_strides(pass.domain.extent);
+  return rule.update(MemorySource<Rule::rank>{pass.inputs, strides.offset(cell), strides,
+                                              place_of(cell, pass.domain.extent, pass.step)});
+}
+
+// The next value of any cell.
+template <class Rule>
+PSKEL_INLINE typename Rule::Result next_value(const Rule& rule, const Pass& pass, Point cell) {
+  using Cell = typename Rule::Cell;
+  const Domain& domain = pass.domain;
+  if (domain.inner.contains(cell) && !pass.checked) return next_inner_value(rule, pass, cell);
+  if constexpr (std::is_same_v<Cell, typename Rule::Result>) {
+    if (!domain.updated.contains(cell)) {
+      return static_cast<const Cell*>(pass.inputs[0])[dense_strides(domain.extent).offset(cell)];
+    }
+  }
+  return rule.update(BoundedSource<Rule>{rule, pass, cell});
+}
+
+
+// One step of the cells in `box`, one after another.
+template <class Rule>
+void step_cells(const void* erased_rule, const Pass& pass, const Box& box) {
+  const Rule& rule = *static_cast<const Rule*>(erased_rule);
+  const Patch output{pass.output, {}, dense_strides(pass.domain.extent)};
+  for (Index z = box.begin.z; z < box.end.z; ++z) {
+    for (Index y = box.begin.y; y < box.end.y; ++y) {
+      for (Index x = box.begin.x; x < box.end.x; ++x) {
+        output.at<typename Rule::Result>({x, y, z}) = next_value(rule, pass, {x, y, z});
+      }
+    }
+  }
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,49 @@
+// How a run is to be done.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "pskel/runtime/stream.hpp"
+
+namespace pskel {
+
+enum class Device {
+  automatic,   ///< What PSKEL_DEVICE names; otherwise the GPU if it can be used, or else `openmp`.
+  sequential,  ///< One thread, one cell at a time: the definition of the result.
+  openmp,      ///< The CPU's threads.
+  cuda,        ///< The current GPU.
+  hybrid,      ///< Reserved for the CPU and the GPU together; it throws.
+};
+
+std::string_view to_string(Device device);
+
+/// The device of that name. Throws a DeviceError that lists the names.
+Device parse_device(std::string_view name);
+
+struct RunOptions {
+  Device device = Device::automatic;
+
+  /// The most CPU threads to use; 0 takes OpenMP's default.
+  int threads = 0;
+
+  /// The most steps in one pass over memory; 0 lets the planner choose.
+  int fused_steps = 0;
+
+  /// The most bytes of GPU memory that the run's grids may take; 0 allows what is free.
+  std::size_t device_memory = 0;
+
+  /// Makes a read outside the mask throw, at some cost in speed. So does PSKEL_CHECKED=1.
+  bool checked = false;
+
+  /// Reserved for watching a run; setting either throws.
+  std::int64_t every = 0;
+  std::function<bool(std::int64_t step)> observer = nullptr;
+
+  /// A GPU run queues its work behind what this stream holds. It still returns only when done.
+  StreamHandle stream = nullptr;
+};
+
+}  // namespace pskel

@@ -1,0 +1,42 @@
+// What a run did.
+#pragma once
+
+#include <cstdint>
+#include <iostream>
+#include <string>
+
+#include "pskel/skeletons/options.hpp"
+
+namespace pskel {
+
+struct Report {
+  std::int64_t steps = 0;
+
+  /// Wall time, with the run's allocations and transfers, but not the start of CUDA.
+  double seconds = 0;
+
+  /// Cells times steps, over seconds.
+  double cells_per_second = 0;
+
+  /// Where it ran: never `automatic`.
+  Device device = Device::sequential;
+
+  /// The engine that took the deepest passes, and how many steps each of those took.
+  std::string engine = {};
+  int fused_steps = 0;
+
+  std::int64_t bytes_to_device = 0;
+  std::int64_t bytes_to_host = 0;
+
+  /// The CPU threads that it used; 0 on a GPU.
+  int threads = 0;
+
+  /// Why `automatic` passed over the GPU, or what slowed the run down; often empty.
+  std::string note = {};
+};
+
+/// One line.
+std::string to_string(const Report& report);
+std::ostream& operator<<(std::ostream& stream, const Report& report);
+
+}  // namespace pskel

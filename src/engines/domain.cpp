@@ -1,0 +1,31 @@
+#include "pskel/engines/domain.hpp"
+
+namespace pskel::detail {
+
+Domain make_domain(Shape shape, int radius, bool is_star, const Edges& edges) {
+  check_periodic_pairs(edges);
+  Domain domain{};
+  domain.rank = shape.rank;
+  domain.radius = radius;
+  domain.is_star = is_star;
+  domain.extent = shape.extent;
+  domain.reach = {radius, shape.rank > 1 ? radius : 0, shape.rank > 2 ? radius : 0};
+  for (int face = 0; face < face_count; ++face) domain.edges[face] = edges[face];
+  domain.inner = domain.whole().grown(domain.reach * -1);
+  domain.present = domain.updated = domain.whole();
+
+  constexpr Index far = Index{1} << 40;  // Past any extent and any halo.
+  for (int axis = 0; axis < shape.rank; ++axis) {
+    if (domain.is_periodic(axis)) {
+      domain.present = domain.present.with(axis, -far, far);
+      domain.updated = domain.updated.with(axis, -far, far);
+    } else {
+      const auto held = [&](int face) { return edges[face].rule == edge::fixed ? radius : 0; };
+      domain.updated =
+          domain.updated.with(axis, held(2 * axis), shape.extent[axis] - held(2 * axis + 1));
+    }
+  }
+  return domain;
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,150 @@
+// Chooses the CPU's engine, depth and tile.
+#include "engines/plan.hpp"
+
+#include <optional>
+
+#include "engines/boxes.hpp"
+#include "engines/openmp/ring.hpp"
+#include "engines/openmp/tuning.hpp"
+
+namespace pskel::detail {
+namespace {
+
+using namespace cpu_tuning;
+
+class CpuPlanner {
+ public:
+  CpuPlanner(const Problem& problem, const CpuInfo& cpu)
+      : problem_(problem), domain_(problem.domain), cpu_(cpu) {
+    const double reads = static_cast<double>(domain_.extent.volume()) *
+                         static_cast<double>(problem.mask_points());
+    const double worth = problem.overrides.engine ? cpu.threads : reads / reads_for_each_thread;
+    threads_ = static_cast<int>(larger(1.0, smaller<double>(worth, cpu.threads)));
+  }
+
+  // Passes of nearly equal depth, so that no shallow pass is left over at the end.
+  Plan plan() const {
+    const std::int64_t passes = div_up(problem_.steps, best_depth());
+    const auto depth = static_cast<int>(problem_.steps / passes);
+    const std::int64_t deeper = problem_.steps % passes;
+    Plan plan;
+    if (deeper > 0) plan.push_back(phase(depth + 1, deeper));
+    plan.push_back(phase(depth, passes - deeper));
+    return plan;
+  }
+
+ private:
+  int best_depth() const {
+    const auto most = static_cast<int>(smaller<std::int64_t>(problem_.most_depth, problem_.steps));
+    if (problem_.overrides.engine) {
+      return problem_.overrides.engine == EngineKind::rings ? smaller(most, depths.front()) : 1;
+    }
+    int best = 1;
+    double least = update_cost() + memory_cost();
+    for (const int candidate : depths) {
+      const int depth = smaller(candidate, most);
+      if (depth < 2) break;
+      const Phase rings = phase(depth, 1);
+      if (ring_bytes(rings) > ring_budget()) continue;
+      const double cost = update_cost() * redundancy(rings, depth - 1) +
+                          (memory_cost() + ring_pass_cost) * redundancy(rings, 2 * depth) / depth;
+      if (cost < least) {
+        least = cost;
+        best = depth;
+      }
+    }
+    return best;
+  }
+
+  // Costs are for one cell, in units of a five-point update in the first cache.
+  double update_cost() const { return larger(1.0, static_cast<double>(problem_.mask_points()) / 5); }
+
+  double memory_cost() const {
+    const auto cell_bytes = static_cast<double>(2 * problem_.cell_bytes() + problem_.field_bytes());
+    const bool cached = cell_bytes * static_cast<double>(domain_.extent.volume()) <=
+                        static_cast<double>(threads_ * cpu_.level2_bytes);
+    return cached ? cached_step_cost : memory_step_cost;
+  }
+
+  // How much larger a tile is with `halos` times the mask's reach added wherever it meets another.
+  double redundancy(const Phase& phase, int halos) const {
+    double factor = 1;
+    for (int axis = 0; axis < domain_.rank; ++axis) {
+      if (phase.tile[axis] >= domain_.extent[axis] && !domain_.is_periodic(axis)) continue;
+      factor *= 1 + static_cast<double>(halos * domain_.reach[axis]) /
+                        static_cast<double>(phase.tile[axis]);
+    }
+    return factor;
+  }
+
+  std::size_t ring_bytes(const Phase& phase) const {
+    return RingLayout(domain_, phase).bytes(problem_);
+  }
+
+  std::size_t ring_budget() const {
+    return static_cast<std::size_t>(ring_share_of_level2 * static_cast<double>(cpu_.level2_bytes));
+  }
+
+  Phase phase(int depth, std::int64_t passes) const {
+    Phase phase = depth == 1 ? rows_phase() : rings_phase(depth);
+    phase.passes = passes;
+    if (problem_.overrides.tile.x > 0) phase.tile = problem_.overrides.tile;
+    if (problem_.overrides.batch > 0) phase.batch = problem_.overrides.batch;
+    const Index tiles = Tiles(domain_.whole(), phase.tile).count();
+    phase.threads = static_cast<int>(smaller<Index>(threads_, tiles));
+    return phase;
+  }
+
+  // Whole rows where they are short enough, since memory streams best in long runs.
+  Phase rows_phase() const {
+    const Point extent = domain_.extent;
+    const Index cells = smaller(cells_in_step_tile, div_up(extent.volume(), threads_));
+    Point tile;
+    tile.x = even_length(extent.x, cells);
+    tile.y = even_length(extent.y, cells / tile.x);
+    tile.z = even_length(extent.z, cells / (tile.x * tile.y));
+    return {.engine = EngineKind::rows, .tile = tile};
+  }
+
+  Phase rings_phase(int depth) const {
+    const Point extent = domain_.extent;
+    const auto cell_bytes = static_cast<Index>(problem_.cell_bytes() + problem_.field_bytes());
+    const Index width = domain_.rank == 1 ? 2 * row_bytes / cell_bytes : row_bytes / cell_bytes;
+    Phase phase{.engine = EngineKind::rings,
+                .depth = depth,
+                .tile = {align_up(even_length(extent.x, larger<Index>(width, 16)), 16), 1, 1},
+                .batch = domain_.rank == 2 ? batch_rows : 1};
+    if (domain_.rank == 1) return phase;
+
+    // A 3D tile is as tall as its rings can be and still fit the cache.
+    if (domain_.rank == 3) {
+      phase.tile.y = smaller<Index>(extent.y, 128);
+      while (phase.tile.y > 1 && ring_bytes(phase) > ring_budget()) --phase.tile.y;
+      phase.tile.y = even_length(extent.y, phase.tile.y);
+    }
+
+    // Along the last axis, cut only as often as it takes to keep every thread busy to the end.
+    const int axis = domain_.rank - 1;
+    phase.tile = phase.tile.with(axis, extent[axis]);
+    const Index columns = Tiles(domain_.whole(), phase.tile).count();
+    const Index shortest = 16 * larger<Index>(depth * domain_.reach[axis], 1);
+    const Index at_least = div_up(threads_, columns);
+    const Index wanted = threads_ == 1 ? 1 : div_up(threads_ * tiles_for_each_thread, columns);
+    const Index cuts = larger(at_least, align_down(smaller(wanted, extent[axis] / shortest), at_least));
+    phase.tile = phase.tile.with(axis, div_up(extent[axis], cuts));
+    return phase;
+  }
+
+  const Problem& problem_;
+  const Domain& domain_;
+  const CpuInfo& cpu_;
+  int threads_;
+};
+
+}  // namespace
+
+Plan plan_openmp(const Problem& problem, const CpuInfo& cpu) {
+  return CpuPlanner(problem, cpu).plan();
+}
+
+}  // namespace pskel::detail

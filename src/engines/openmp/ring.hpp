@@ -1,0 +1,86 @@
+// A ring of slices: rows of a 2D tile, or planes of a 3D one.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#include "engines/plan.hpp"
+#include "pskel/engines/pass.hpp"
+#include "pskel/runtime/allocation.hpp"
+#include "pskel/runtime/launch.hpp"
+
+namespace pskel::detail {
+
+// The sizes of the rings for one phase. The planner and the engine both work from these.
+struct RingLayout {
+  RingLayout(const Domain& domain, const Phase& phase)
+      : axis(domain.rank == 3 ? 2 : 1),
+        reach(domain.reach[axis]),
+        margin((domain.reach * phase.depth).with(0, align_up(domain.reach.x * phase.depth, 16))),
+        grid_slots(phase.depth * (2 * reach + 1) + phase.batch),
+        field_slots((phase.depth + 1) * reach + phase.batch) {
+    // An odd number of cache lines to a row spreads the rows over the cache's sets.
+    const Index pitch = align_up(phase.tile.x + 2 * margin.x, 16) | 16;
+    strides = {pitch, pitch * (phase.tile.y + 2 * margin.y)};
+    slice_cells = axis == 2 ? strides.plane : strides.row;
+  }
+
+  Index slots(std::size_t layer) const { return layer == 0 ? grid_slots : field_slots; }
+
+  std::size_t bytes(const Problem& problem, std::size_t layer) const {
+    return align_up((slots(layer) + 2 * reach) * slice_cells * problem.layer_bytes[layer],
+                    allocation_alignment);
+  }
+
+  std::size_t bytes(const Problem& problem) const {
+    std::size_t total = 0;
+    for (std::size_t layer = 0; layer < problem.layer_bytes.size(); ++layer) {
+      total += bytes(problem, layer);
+    }
+    return total;
+  }
+
+  int axis;     // Slices follow each other along this axis. A 1D tile is a single slice.
+  Index reach;  // The mask's radius along it.
+  Point margin;
+  Index grid_slots;
+  Index field_slots;
+  Strides strides;
+  Index slice_cells;
+};
+
+// Slices are filed under a key, and consecutive keys lie side by side. The first few slots are
+// repeated after the last, so that the slices under one mask are contiguous even where they wrap.
+class Ring {
+ public:
+  Ring() = default;
+  Ring(std::byte* memory, const RingLayout& layout, std::size_t layer, std::size_t cell_bytes)
+      : memory_(memory),
+        slice_bytes_(layout.slice_cells * cell_bytes),
+        slots_(layout.slots(layer)),
+        repeated_(2 * layout.reach) {}
+
+  Index slot_of(Index key) const {
+    const Index remainder = key % slots_;
+    return remainder < 0 ? remainder + slots_ : remainder;
+  }
+
+  // How many slots there are from this one to the end.
+  Index room_from(Index slot) const { return slots_ - slot; }
+
+  std::byte* slice(Index slot) const { return memory_ + slot * slice_bytes_; }
+
+  // Call this after writing `count` slices from `slot`.
+  void repeat(Index slot, Index count) const {
+    const Index slices = smaller(slot + count, repeated_) - slot;
+    if (slices > 0) std::memcpy(slice(slots_ + slot), slice(slot), slices * slice_bytes_);
+  }
+
+ private:
+  std::byte* memory_ = nullptr;
+  std::size_t slice_bytes_ = 0;
+  Index slots_ = 0;
+  Index repeated_ = 0;
+};
+
+}  // namespace pskel::detail

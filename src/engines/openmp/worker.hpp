@@ -1,0 +1,66 @@
+// What one thread does with one tile.
+#pragma once
+
+#include <array>
+
+#include "engines/engine.hpp"
+#include "engines/openmp/ring.hpp"
+
+namespace pskel::detail {
+
+// Calls a rule's vectorised kernel on boxes of cells.
+class Sweeper {
+ public:
+  Sweeper(const Work& work, SweepKernel kernel, const Pass& pass);
+
+  // One step of `cells`, which may lie beyond the ends of periodic axes. `inputs` has a patch for
+  // each layer, all with the same strides.
+  void sweep(const Box& cells, const Patch* inputs, const Patch& output, std::int64_t step);
+
+ private:
+  void sweep_one_period(const Box& cells, const Patch* inputs, const Patch& output);
+
+  const Work& work_;
+  SweepKernel kernel_;
+  const Domain& domain_;
+  Sweep sweep_{};
+};
+
+// The rows engine: one step, from memory to memory.
+void step_tile(const Work& work, Sweeper& sweeper, const Pass& pass, const Box& tile);
+
+// The rings engine: all of a pass's steps, with one read and one write of memory.
+//
+// The tile streams through the cache a batch of slices at a time. Level 0 is the input, and level
+// k the grid after k steps; each level trails the one before by the mask's reach. All levels share
+// one ring, where each new slice overwrites a slice of the level before that has just been read
+// for the last time. So every store lands in memory that is already in the first cache.
+class RingWorker {
+ public:
+  RingWorker(const Work& work, Sweeper& sweeper, const Phase& phase, const Pass& pass,
+             std::byte* memory);
+
+  void advance(const Box& tile);
+
+ private:
+  Box region(int level) const;
+  Index grid_key(int level, Index slice) const { return slice - level * (layout_.reach + 1); }
+  Patch patch(std::size_t layer, Index slot, Index slice) const;
+
+  void load(std::size_t layer, Index first, Index last);
+  Index advance_slices(int level, Box cells);
+  void keep(const Box& cells, const Patch& from, const Patch& to) const;
+
+  const Work& work_;
+  Sweeper& sweeper_;
+  const Pass& pass_;
+  const Domain& domain_;
+  RingLayout layout_;
+  Index batch_;
+  std::size_t layers_;
+  std::array<Ring, most_layers> rings_;
+  std::array<Patch, most_layers> inputs_{};
+  Box tile_;
+};
+
+}  // namespace pskel::detail

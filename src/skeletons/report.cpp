@@ -1,0 +1,40 @@
+#include "pskel/skeletons/report.hpp"
+
+#include <iomanip>
+
+#include "runtime/text.hpp"
+
+namespace pskel {
+namespace {
+
+std::string counted(std::int64_t count, const char* noun) {
+  return detail::text(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+// Three digits, but never an exponent for a large number.
+std::string rounded(double value) {
+  return value >= 100 ? detail::text(std::fixed, std::setprecision(0), value)
+                      : detail::text(std::setprecision(3), value);
+}
+
+}  // namespace
+
+std::string to_string(const Report& report) {
+  using detail::text;
+  std::string line = text(to_string(report.device), ", ", report.engine, " engine, ");
+  if (report.threads > 0) line += counted(report.threads, "thread") + ", ";
+  line += text(counted(report.fused_steps, "step"), " a pass: ", counted(report.steps, "step"),
+               " in ", rounded(report.seconds), " s, ", rounded(report.cells_per_second / 1e9),
+               " Gcell/s");
+  if (report.device == Device::cuda || report.bytes_to_device + report.bytes_to_host > 0) {
+    line += text("; ", counted(report.bytes_to_device, "byte"), " to the GPU, ",
+                 report.bytes_to_host, " back");
+  }
+  return report.note.empty() ? line : text(line, " (", report.note, ')');
+}
+
+std::ostream& operator<<(std::ostream& stream, const Report& report) {
+  return stream << to_string(report);
+}
+
+}  // namespace pskel
