@@ -4,6 +4,11 @@
 namespace pskel::detail {
 
 struct Access {
+  template <class Array, class SharedGrid>
+  static Array make(SharedGrid grid) {
+    return Array(grid);
+  }
+
   template <class Array>
   static const auto& share(const Array& array) {
     return array.grid_;

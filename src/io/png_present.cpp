@@ -1,0 +1,115 @@
+// PNG, through libpng. Its errors arrive as exceptions thrown from its callbacks.
+#include <png.h>
+
+#include <array>
+#include <bit>
+
+#include "io/formats.hpp"
+#include "pskel/runtime/error.hpp"
+#include "runtime/text.hpp"
+
+namespace pskel::detail {
+namespace {
+
+[[noreturn]] void throw_error(png_structp /*png*/, png_const_charp message) {
+  throw IoError(text("bad PNG data: ", message));
+}
+
+void log_warning(png_structp /*png*/, png_const_charp message) {
+  log_parts(LogLevel::warning, "libpng: ", message);
+}
+
+// libpng's state for reading or for writing one file.
+class Codec {
+ public:
+  explicit Codec(bool reads) : reads_(reads) {
+    const auto create = reads ? png_create_read_struct : png_create_write_struct;
+    png = create(PNG_LIBPNG_VER_STRING, nullptr, throw_error, log_warning);
+    info = png_create_info_struct(png);
+    if (info == nullptr) {
+      release();
+      throw IoError("libpng could not start");
+    }
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Its default is a million.
+  }
+  ~Codec() { release(); }
+  Codec(const Codec&) = delete;
+  Codec& operator=(const Codec&) = delete;
+
+  png_structp png = nullptr;
+  png_infop info = nullptr;
+
+ private:
+  void release() noexcept {
+    reads_ ? png_destroy_read_struct(&png, &info, nullptr) : png_destroy_write_struct(&png, &info);
+  }
+
+  bool reads_;
+};
+
+void use_native_byte_order(png_structp png) {
+  if (std::endian::native == std::endian::little) png_set_swap(png);
+}
+
+}  // namespace
+
+void require_png() {}
+
+Cells read_png(InputFile& file, int rank) {
+  const std::uint64_t file_bytes = file.bytes_left();
+  const Codec codec(true);
+  png_structp png = codec.png;
+  png_set_read_fn(png, &file, [](png_structp reader, png_bytep bytes, std::size_t count) {
+    static_cast<InputFile*>(png_get_io_ptr(reader))->read(bytes, count);
+  });
+  png_read_info(png, codec.info);
+
+  // Deflate shrinks nothing more than 1032 times, so a small file cannot ask for a vast grid.
+  const std::array<Index, 2> extents{png_get_image_width(png, codec.info),
+                                     png_get_image_height(png, codec.info)};
+  if (png_get_rowbytes(png, codec.info) / 1032.0L * extents[1] > file_bytes) {
+    throw IoError(text("it ends too soon: its header promises ", extents[0], " x ", extents[1],
+                       " pixels, but it has only ", file_bytes, " bytes"));
+  }
+
+  png_set_expand(png);  // Palettes become colours, and 1 to 4 bits become 8.
+  png_set_strip_alpha(png);
+  use_native_byte_order(png);
+  const int passes = png_set_interlace_handling(png);
+  png_read_update_info(png, codec.info);
+
+  const CellFormat format{NumberKind::unsigned_integer, png_get_bit_depth(png, codec.info) / 8U,
+                          static_cast<Channels>(png_get_channels(png, codec.info))};
+  Cells cells(fit_shape(extents, rank), format);
+  for (int pass = 0; pass < passes; ++pass) {
+    for (Index y = 0; y < extents[1]; ++y) {
+      std::byte* const row = cells.data() + y * extents[0] * format.cell_bytes();
+      png_read_row(png, reinterpret_cast<png_bytep>(row), nullptr);
+    }
+  }
+  png_read_end(png, nullptr);
+  return cells;
+}
+
+void write_png(OutputFile& file, const CellsView& cells) {
+  const Codec codec(false);
+  png_structp png = codec.png;
+  const auto write = [](png_structp writer, png_bytep bytes, std::size_t count) {
+    static_cast<OutputFile*>(png_get_io_ptr(writer))->write(bytes, count);
+  };
+  png_set_write_fn(png, &file, write, [](png_structp /*flushed_on_commit*/) {});
+
+  const Point extent = cells.shape.extent;
+  png_set_IHDR(png, codec.info, extent.x, extent.y, static_cast<int>(8 * cells.format.number_bytes),
+               cells.format.channels == Channels::colour ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_write_info(png, codec.info);
+  use_native_byte_order(png);
+  for (Index y = 0; y < extent.y; ++y) {
+    const std::byte* const row = cells.data + y * extent.x * cells.format.cell_bytes();
+    png_write_row(png, reinterpret_cast<png_const_bytep>(row));
+  }
+  png_write_end(png, nullptr);
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,45 @@
+// Common mistakes. With no macro defined this file compiles; with any one of them it must not.
+#include <pskel/pskel.hpp>
+#include <string>
+
+using pskel::Neighbours;
+
+struct Functor {
+#if defined(WRONG_RANK)
+  PSKEL_FN int operator()(Neighbours<int, 3> u) const { return u(0, 0, 0); }
+#elif defined(WRONG_OFFSETS)
+  PSKEL_FN int operator()(Neighbours<int, 2> u) const { return u(0); }
+#elif defined(WRONG_CELL)
+  PSKEL_FN int operator()(Neighbours<short, 2> u) const { return u(0, 0); }
+#elif defined(NOT_CONST)
+  PSKEL_FN int operator()(Neighbours<int, 2> u) { return u(0, 0); }
+#elif defined(NO_PSKEL_FN)
+  int operator()(Neighbours<int, 2> u) const { return u(0, 0); }
+#elif defined(TRUNCATES)
+  PSKEL_FN float operator()(Neighbours<int, 2> u) const { return u(0, 0) * 0.5F; }
+#else
+  PSKEL_FN int operator()(Neighbours<int, 2> u) const { return u(0, 0); }
+#endif
+
+#ifdef GHOST_NOT_CONST
+  PSKEL_FN int ghost(int inside, pskel::Face, pskel::Site) { return inside; }
+#endif
+};
+
+int main() {
+#ifdef NOT_TRIVIAL
+  const pskel::Array<std::string, 2> names(4, 4);
+#endif
+
+#ifdef WRONG_GRID
+  const pskel::Array<int, 1> grid(4);
+#else
+  const pskel::Array<int, 2> grid(4, 4);
+#endif
+
+#ifdef MISSING_FIELD
+  pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, Functor{}, grid.clone()).run(grid, 1);
+#else
+  pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, Functor{}).run(grid, 1);
+#endif
+}

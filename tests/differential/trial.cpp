@@ -1,0 +1,130 @@
+#include "differential/trial.hpp"
+
+#include <cstring>
+#include <random>
+#include <sstream>
+
+#include "support/harness.hpp"
+
+namespace test {
+namespace {
+
+using pskel::detail::EngineKind;
+using pskel::detail::Point;
+using pskel::edge::Rule;
+
+// The standard fixes the generator's output but not its distributions', so this has its own.
+class Dice {
+ public:
+  explicit Dice(std::uint32_t seed) : generator_(seed) {}
+
+  int from(int least, int most) {
+    return least + static_cast<int>(generator_() % (most - least + 1));
+  }
+
+  template <class T>
+  T one_of(std::initializer_list<T> choices) {
+    return choices.begin()[generator_() % choices.size()];
+  }
+
+ private:
+  std::mt19937 generator_;
+};
+
+Point random_extent(Dice& dice, int rank, bool is_roomy) {
+  const std::array<Point, 3> largest{{{5000, 1, 1}, {420, 130, 1}, {75, 26, 22}}};
+  Point extent{1, 1, 1};
+  for (int axis = 0; axis < rank; ++axis) {
+    const auto most = static_cast<int>(largest.at(rank - 1)[axis]);
+    const int kind = is_roomy ? 3 : dice.from(0, 3);
+    const int length = kind == 0   ? dice.from(1, 4)
+                       : kind == 1 ? dice.one_of({5, 7, 8, 13, 16, 17, 31, 32})
+                                   : dice.from(kind == 2 ? 1 : most / 2, most);
+    // Rows of whole vectors take a path of their own.
+    extent = extent.with(axis, axis == 0 && dice.from(0, 3) == 0 ? (length + 7) / 8 * 8 : length);
+  }
+  return extent;
+}
+
+void choose_faces(Trial& trial, Dice& dice) {
+  for (std::size_t low = 0; low < trial.faces.size(); low += 2) {
+    const bool is_periodic = dice.from(0, 3) == 0;
+    for (const std::size_t face : {low, low + 1}) {
+      trial.faces.at(face) = is_periodic ? Rule::periodic
+                                         : dice.one_of<std::optional<Rule>>(
+                                               {Rule::clamp, Rule::reflect, Rule::mirror,
+                                                Rule::fixed, std::nullopt});
+    }
+  }
+}
+
+// Tiles far smaller than the planner's put many seams into a small grid.
+void choose_plan(Trial& trial, Dice& dice, int rank, std::optional<EngineKind> engine) {
+  trial.options = on_device();
+  trial.options.threads = dice.from(1, 3);
+  trial.options.fused_steps = dice.one_of({0, 0, 0, 2, 3, 5, 9});
+  trial.options.checked = !engine && dice.from(0, 3) == 0;
+  trial.overrides.engine = engine;
+  trial.overrides.vector_bits = dice.one_of({128, 256, 512});
+  if (engine && dice.from(0, 3) > 0) {
+    trial.overrides.tile = {dice.from(9, 90), rank > 1 ? dice.from(5, 40) : 1,
+                            rank > 2 ? dice.from(3, 12) : 1};
+    trial.overrides.batch = engine == EngineKind::rings ? dice.from(1, 5) : dice.from(7, 60);
+  }
+}
+
+}  // namespace
+
+std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
+  using Engines = std::vector<std::optional<EngineKind>>;
+  const Engines engines =
+      device() == pskel::Device::cuda
+          ? Engines{EngineKind::strips, EngineKind::tiles, EngineKind::direct, std::nullopt}
+          : Engines{EngineKind::rings, EngineKind::rings, EngineKind::rows, std::nullopt};
+  Dice dice(seed);
+  std::vector<Trial> trials(is_brief() ? 8 : 160);
+  for (std::size_t number = 0; number < trials.size(); ++number) {
+    // The first round leaves room for each engine's deepest pass, and for the shallower ones.
+    const bool is_first_round = number < engines.size();
+    Trial& trial = trials[number];
+    trial.seed = dice.from(0, 1 << 30);
+    trial.extent = random_extent(dice, rank, is_first_round);
+    trial.first_step = dice.one_of<std::int64_t>({0, 3, std::int64_t{1} << 33});
+    trial.steps = is_first_round ? 23 : dice.from(1, rank == 3 || radius > 2 ? 11 : 43);
+    trial.is_wrapped = dice.from(0, 5) == 0;
+    choose_faces(trial, dice);
+    choose_plan(trial, dice, rank, engines[number % engines.size()]);
+    if (is_first_round) trial.options.fused_steps = 0;
+  }
+  return trials;
+}
+
+std::string describe(const Trial& trial) {
+  constexpr std::array rule_names{"clamp", "periodic", "reflect", "mirror", "fixed"};
+  std::ostringstream line;
+  line << "seed " << trial.seed << ", extent " << to_string(trial.extent, 3) << ", faces";
+  for (const std::optional<Rule>& face : trial.faces) {
+    line << ' ' << (face ? rule_names.at(static_cast<std::size_t>(*face)) : "constant");
+  }
+  line << ", tile " << to_string(trial.overrides.tile, 3) << ", batch " << trial.overrides.batch
+       << ", vectors of " << trial.overrides.vector_bits << (trial.is_wrapped ? ", wrapped" : "");
+  return line.str();
+}
+
+void fill_randomly(void* cells, std::size_t bytes, std::uint32_t seed) {
+  std::mt19937 generator(seed);
+  for (std::uint8_t& byte : std::span(static_cast<std::uint8_t*>(cells), bytes)) byte = generator();
+}
+
+std::int64_t first_difference(const void* left, const void* right, std::int64_t cells,
+                              std::size_t cell_bytes) {
+  for (std::int64_t cell = 0; cell < cells; ++cell) {
+    if (std::memcmp(static_cast<const char*>(left) + cell * cell_bytes,
+                    static_cast<const char*>(right) + cell * cell_bytes, cell_bytes) != 0) {
+      return cell;
+    }
+  }
+  return -1;
+}
+
+}  // namespace test

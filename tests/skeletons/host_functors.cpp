@@ -1,0 +1,78 @@
+// Stencils that the host compiler builds, in a program whose other Stencils nvcc builds.
+#include <atomic>
+#include <stdexcept>
+
+#include "support/functors.hpp"
+#include "support/harness.hpp"
+
+using namespace pskel;
+using namespace test;
+
+namespace {
+
+int code_of(int x, int y, std::int64_t step) { return x + 1000 * y + 1000000 * static_cast<int>(step); }
+
+// Each cell holds its position and step, so that the functor can tell what it must be shown.
+struct Audit {
+  std::atomic<int>* surprises;
+
+  int operator()(Neighbours<int, 2> u) const {
+    const bool is_inside = u.x() >= 0 && u.x() < u.width() && u.y() >= 0 && u.y() < u.height();
+    const int left = (u.x() + u.width() - 1) % u.width();
+    const int below = std::min(u.y() + 1, u.height() - 1);
+    if (!is_inside || u(-1, 0) != code_of(left, u.y(), u.step()) ||
+        u(0, 1) != code_of(u.x(), below, u.step())) {
+      ++*surprises;
+    }
+    return code_of(u.x(), u.y(), u.step() + 1);
+  }
+};
+
+struct ThrowLate {
+  int operator()(Neighbours<int, 2> u) const {
+    if (u.x() == 150 && u.y() == 100 && u.step() == 5) throw std::domain_error("too hot");
+    return u(0, 0);
+  }
+};
+
+}  // namespace
+
+TEST_SUITE_BEGIN("host functors");
+
+TEST_CASE("on the CPU a functor sees only what the sequential engine would show it") {
+  Array<int, 2> grid(301, 203);
+  for (int y = 0; y < grid.height(); ++y) {
+    for (int x = 0; x < grid.width(); ++x) grid(x, y) = code_of(x, y, 0);
+  }
+  std::atomic<int> surprises = 0;
+  Stencil audit(star<2, 1>, Boundary<int, 2>(edge::clamp).set(Axis::x, edge::periodic),
+                Audit{&surprises});
+  detail::Access::overrides(audit) = {detail::EngineKind::rings, {70, 50, 1}};
+  audit.run(grid, 21, on_device());
+  CHECK(surprises == 0);
+  CHECK(grid(300, 202) == code_of(300, 202, 21));
+}
+
+TEST_CASE("what a functor throws reaches the caller") {
+  Stencil failing(star<2, 1>, edge::clamp, ThrowLate{});
+  for (const detail::EngineKind engine : {detail::EngineKind::rows, detail::EngineKind::rings}) {
+    detail::Access::overrides(failing).engine = engine;
+    CHECK_REFUSED(std::domain_error, "too hot", failing.run(Array<int, 2>(300, 200), 9, on_device()));
+  }
+}
+
+TEST_CASE("a functor that nvcc also compiled elsewhere stays on the CPU here, and says why") {
+  const Stencil heat(star<2, 1>, edge::clamp, Diffuse{});
+  const Array<float, 2> plate(20, 20);
+  const Variable choice("PSKEL_DEVICE", "");
+  const std::string reason = gpus().empty() ? why_no_gpu() : "not compiled as CUDA";
+  const Report report = heat.run(plate, 3);
+  CHECK(report.device == Device::openmp);
+  CHECK(holds(report.note, reason));
+  CHECK_REFUSED(DeviceError, reason.c_str(), heat.run(plate, 3, {.device = Device::cuda}));
+}
+
+// For the mixed program in endurance.cpp.
+void add_one_with_host_compiler(const Array<int, 2>& grid) {
+  Stencil(star<2, 1>, edge::clamp, AddOne{}).run(grid, 1, {.device = Device::openmp});
+}
