@@ -42,7 +42,8 @@ void check_same_bits(AnyStencil stencil) {
   stencil.run(expected, steps, {.device = Device::sequential});
   const bool on_gpu = device() == Device::cuda;
   for (const int variant : {0, 1, 2}) {
-    detail::Access::overrides(stencil) = {
+    // The type is named because nvcc 13.0 drops the designators of a bare list here.
+    detail::Access::overrides(stencil) = detail::Overrides{
         .engine = !on_gpu ? EngineKind::rings : variant == 0 ? EngineKind::tiles : EngineKind::strips,
         .vector_bits = 128 << variant};
     for (int depth = 1; depth <= 48; ++depth) {

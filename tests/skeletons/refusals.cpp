@@ -46,7 +46,8 @@ TEST_CASE("unsound arguments") {
                 Stencil(star<1, 1>, edge::constant(2.5), AddOne{}).run(grid, 1));
   const auto lopsided = Boundary<int, 1>(edge::clamp).set(Face::x_low, edge::periodic);
   CHECK_REFUSED(Error, "only one face", Stencil(star<1, 1>, lopsided, AddOne{}).run(grid, 1));
-  CHECK_REFUSED(ShapeError, "no y axis", Boundary<int, 1>(edge::clamp).set(Axis::y, edge::fixed));
+  Boundary<int, 1> ends(edge::clamp);
+  CHECK_REFUSED(ShapeError, "no y axis", ends.set(Axis::y, edge::fixed));
   CHECK(grid.step() == 0);
 
   grid.set_step(std::numeric_limits<std::int64_t>::max());

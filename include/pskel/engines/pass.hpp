@@ -43,6 +43,14 @@ struct Patch {
   }
 };
 
+// A patch as a function from position to cell. A lambda would belong to the host or to the device.
+template <class T>
+struct PatchReader {
+  Patch patch;
+
+  PSKEL_INLINE T operator()(Point cell) const { return patch.at<T>(cell); }
+};
+
 // One step of a box of cells whose neighbours are all in memory: the CPU's vectorised work.
 struct Sweep {
   const void* inputs[most_layers];  // The box's first cell, in each layer.

@@ -54,7 +54,11 @@ class DeviceSpan {
  public:
   DeviceSpan() = default;
   PSKEL_FN DeviceSpan(T* data, std::size_t size) : data_(data), size_(size) {}
-  PSKEL_FN operator DeviceSpan<const T>() const { return {data_, size_}; }
+
+  /// A span of writable elements converts to one of const elements.
+  template <class Writable>
+    requires(std::is_same_v<const Writable, T>)
+  PSKEL_FN DeviceSpan(DeviceSpan<Writable> other) : data_(other.data()), size_(other.size()) {}
 
   PSKEL_FN T* data() const { return data_; }
   PSKEL_FN std::size_t size() const { return size_; }

@@ -11,7 +11,7 @@ namespace pskel::detail {
 // Whether `value` survives conversion to To. Only from one floating-point type to another may it
 // round. A long double holds every 64-bit integer, so the comparisons here are exact.
 template <class To, class From>
-constexpr bool fits(From value) {
+bool fits(From value) {
   using Limits = std::numeric_limits<To>;
   const auto wide = static_cast<long double>(value);
   const bool in_range = wide >= static_cast<long double>(Limits::lowest()) &&

@@ -20,16 +20,14 @@ inline namespace PSKEL_BUILD {
 template <class Mask, class Edges, class Functor, class... Fields>
 class Stencil {
   static_assert(sizeof...(Fields) < detail::most_layers, "pskel: a Stencil takes 16 fields at most");
+  static_assert((std::is_same_v<Fields, Array<typename Fields::value_type, Mask::rank>> && ...),
+                "pskel: each field must be an Array with the rank of the mask");
 
  public:
-  template <int... Ranks>
-  Stencil(Mask /*mask*/, Edges boundary, Functor functor, const Array<Fields, Ranks>&... fields)
+  Stencil(Mask /*mask*/, Edges boundary, Functor functor, const Fields&... fields)
       : boundary_(boundary),
         functor_(std::move(functor)),
-        fields_{detail::Access::share(fields)...} {
-    static_assert(((Ranks == Mask::rank) && ...),
-                  "pskel: wrong rank: each field must have the rank of the mask");
-  }
+        fields_{detail::Access::share(fields)...} {}
 
   /// The Stencil's own copy of the functor. Changes to it show in the next run.
   Functor& functor() noexcept { return functor_; }
@@ -58,7 +56,7 @@ class Stencil {
       static_assert(Rank == Mask::rank && OutRank == Mask::rank,
                     "pskel: wrong rank: the grid must have the rank of the mask");
       return {};
-    } else if constexpr (!detail::check_functor<Functor, Rank, Result, Cell, Fields...>()) {
+    } else if constexpr (!detail::check_functor<Functor, Rank, Result, Cell, typename Fields::value_type...>()) {
       return {};
     } else if constexpr (!std::is_convertible_v<Edges, Boundary<Cell, Rank>>) {
       static_assert(std::is_convertible_v<Edges, Boundary<Cell, Rank>>,
@@ -67,7 +65,7 @@ class Stencil {
       return {};
     } else {
       using Rule = detail::Rule<Mask, Result, Functor, detail::Layer<Cell, 0>,
-                                detail::Layer<Fields, Numbers + 1>...>;
+                                detail::Layer<typename Fields::value_type, Numbers + 1>...>;
       const Boundary<Cell, Rank> boundary = boundary_;
       const Rule rule{functor_, detail::Access::constants(boundary)};
       const std::array<detail::Grid*, sizeof...(Fields)> fields{fields_[Numbers].get()...};
@@ -92,10 +90,6 @@ class Stencil {
   std::array<std::shared_ptr<detail::Grid>, sizeof...(Fields)> fields_;
   detail::Overrides overrides_;
 };
-
-template <class Mask, class Edges, class Functor, class... Fields, int... Ranks>
-Stencil(Mask, Edges, Functor, const Array<Fields, Ranks>&...)
-    -> Stencil<Mask, Edges, Functor, Fields...>;
 
 }  // namespace PSKEL_BUILD
 }  // namespace pskel

@@ -65,9 +65,7 @@ struct TileBuffers {
   // Writes the boundary's values at the sites that `readers` will read.
   __device__ __forceinline__ void fill_halo(const Rule& rule, const Domain& domain,
                                             const Rectangle& readers, std::int64_t step) const {
-    const auto cell_at = [&](Point cell) {
-      return current()[offset(static_cast<int>(cell.x), static_cast<int>(cell.y))];
-    };
+    const PatchReader<Cell> cell_at{{current(), {frame.left, frame.top, 0}, {frame.width(), 0}}};
     // Two warps take each face, and share its cells whichever way it lies.
     constexpr int threads_per_face = warp_lanes * tile_warps / 4;
     const int thread = threadIdx.y * warp_lanes + threadIdx.x;

@@ -11,7 +11,7 @@ void fill_halo(const void* erased_rule, const Domain& domain, const Patch& patch
                const Box& readers, std::int64_t step) {
   using Cell = typename Rule::Cell;
   const Rule& rule = *static_cast<const Rule*>(erased_rule);
-  const auto cell_at = [&](Point cell) { return patch.at<Cell>(cell); };
+  const PatchReader<Cell> cell_at{patch};
   for (int face = 0; face < 2 * Rule::rank; ++face) {
     const Box sites = domain.halo(readers, face);
     if (sites.empty()) continue;

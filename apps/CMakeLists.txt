@@ -1,0 +1,22 @@
+find_package(CLI11 2.1 REQUIRED)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# CLI11 is slow to compile, so it is compiled once, and not by nvcc.
+add_library(pskel-app-support STATIC support/command_line.cpp support/columns.cpp support/values.cpp)
+target_include_directories(pskel-app-support PUBLIC .)
+target_compile_definitions(pskel-app-support PRIVATE PSKEL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
+pskel_enable_warnings(pskel-app-support)
+
+function(add_app name)
+  pskel_add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE pskel-app-support)
+  pskel_enable_warnings(${name})
+endfunction()
+
+add_app(pskel-heat heat.cpp)
+add_app(pskel-hotspot hotspot.cpp)
+add_app(pskel-info info.cpp)
+add_app(pskel-bench bench/plane_cases.cpp)
+target_sources(pskel-bench PRIVATE bench/main.cpp bench/measure.cpp bench/table.cpp
+  bench/transfers.cpp)

@@ -1,0 +1,58 @@
+// What a benchmark is given, how it times things, and what it gives back.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <pskel/skeletons/options.hpp>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+struct Settings {
+  pskel::RunOptions options;  // Its device is cuda or openmp.
+  std::int64_t repeats = 5;
+  double scale = 1;  // Multiplies every extent.
+
+  bool on_gpu() const { return options.device == pskel::Device::cuda; }
+};
+
+struct Rate {
+  double median = 0;
+  double spread = 0;  // The fastest less the slowest, over the median.
+};
+
+// Does `amount` of work, and returns when it is done.
+struct Job {
+  double amount;
+  std::function<void()> work;
+};
+
+double seconds_for(const std::function<void()>& work);
+
+// Each job's rate, in billions a second. The jobs take turns, so that all meet the same noise.
+std::vector<Rate> measure_rates(const std::vector<Job>& jobs, std::int64_t repeats);
+
+struct Result {
+  std::string name = {};
+  std::string size;
+  std::int64_t steps = 0;
+  std::string engine = {};
+  int fused_steps = 0;
+  std::string unit;
+  Rate pskel;
+  Rate copy;
+  Rate baseline = {};  // A transfer has none but the copy.
+  std::int64_t wrong_cells = 0;
+};
+
+struct Case {
+  std::string name;
+  std::function<Result(const Settings&)> measure;
+};
+
+std::vector<Case> plane_cases();
+std::vector<Case> transfer_cases();
+
+}  // namespace bench

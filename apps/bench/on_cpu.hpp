@@ -1,0 +1,92 @@
+// The benchmark's own loops on the CPU.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <pskel/pskel.hpp>
+
+#include "bench/by_hand.hpp"
+
+namespace bench {
+
+template <class Model>
+__attribute__((always_inline)) inline void step_row(const HandStep<Model> step, int y, int z) {
+  constexpr int radius = HandStep<Model>::radius;
+  const int width = step.extent.width;
+  const std::int64_t row = step.extent.index(0, y, z);
+  const bool has_middle = step.is_inside(radius, y, z);
+  if (has_middle) {
+#pragma omp simd
+    for (std::int64_t index = row + radius; index < row + width - radius; ++index) {
+      step.out[index] = step.inside(index);
+    }
+  }
+  for (int x = 0; x < width; x = has_middle && x + 1 == radius ? width - radius : x + 1) {
+    step.out[row + x] = step.anywhere(x, y, z);
+  }
+}
+
+// The baseline gets the widest vectors, as if it were built with -march=native.
+template <class Model>
+__attribute__((flatten)) void step_row_baseline(const HandStep<Model>& step, int y, int z) {
+  step_row(step, y, z);
+}
+
+#ifdef __x86_64__
+template <class Model>
+__attribute__((flatten, target("avx2,fma"))) void step_row_avx2(const HandStep<Model>& step, int y,
+                                                                int z) {
+  step_row(step, y, z);
+}
+
+template <class Model>
+__attribute__((flatten, target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma"))) void
+step_row_avx512(const HandStep<Model>& step, int y, int z) {
+  step_row(step, y, z);
+}
+#endif
+
+struct OnCpu {
+  static constexpr int variants = 2;  // The widest vectors, and the next.
+  int threads;
+
+  template <class T, int Rank>
+  static T* cells(pskel::Array<T, Rank>& array) {
+    return array.data();
+  }
+
+  static void finish() {}
+
+  template <class Model>
+  void step(const HandStep<Model>& step, [[maybe_unused]] int variant) const {
+    auto* row = &step_row_baseline<Model>;
+#ifdef __x86_64__
+    const int bits = pskel::cpu_info().vector_bits >> variant;
+    if (bits >= 256) row = bits >= 512 ? &step_row_avx512<Model> : &step_row_avx2<Model>;
+#endif
+#pragma omp parallel for collapse(2) schedule(static) num_threads(threads)
+    for (int z = 0; z < step.extent.depth; ++z) {
+      for (int y = 0; y < step.extent.height; ++y) row(step, y, z);
+    }
+  }
+
+  template <class T>
+  void copy(T* destination, const T* source, std::int64_t count) const {
+#pragma omp parallel for num_threads(threads)
+    for (int part = 0; part < threads; ++part) {
+      const std::int64_t first = count * part / threads;
+      std::copy(source + first, source + count * (part + 1) / threads, destination + first);
+    }
+  }
+
+  // Calls `work` with each index, and counts how often it returns true.
+  template <class Work>
+  std::int64_t count_if(std::int64_t count, const Work& work) const {
+    std::int64_t total = 0;
+#pragma omp parallel for reduction(+ : total) num_threads(threads)
+    for (std::int64_t index = 0; index < count; ++index) total += work(index) ? 1 : 0;
+    return total;
+  }
+};
+
+}  // namespace bench

@@ -1,0 +1,102 @@
+#include "support/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+
+#include "support/values.hpp"
+
+namespace app {
+namespace {
+
+constexpr int bad_usage = 2;
+constexpr int most_threads = 4096;
+
+void complain(const std::string& program, std::string message) {
+  // A file's name may hold a line break.
+  std::ranges::replace_if(message, [](unsigned char letter) { return letter < ' '; }, '?');
+  std::cerr << program << ": " << message << '\n';
+}
+
+}  // namespace
+
+const char* version() { return PSKEL_VERSION; }
+
+CommandLine::CommandLine(const std::string& name, const std::string& description,
+                         const std::string& example)
+    : parser_(std::make_unique<CLI::App>(description, name)) {
+  parser_->set_version_flag("--version", name + " " + version());
+  if (!example.empty()) parser_->footer("Example: " + name + " " + example);
+}
+
+CommandLine::~CommandLine() = default;
+
+void CommandLine::add(const std::string& flag, const std::string& kind,
+                      const std::string& shown_default, const std::string& help,
+                      const std::function<void(const std::string&)>& take) {
+  const auto take_or_explain = [flag, take](const std::string& text) {
+    try {
+      take(text);
+    } catch (const pskel::Error& error) {
+      throw CLI::ValidationError(flag, error.what());
+    }
+  };
+  parser_->add_option_function<std::string>(flag, take_or_explain, help)
+      ->type_name(kind)
+      ->default_str(shown_default);
+}
+
+void CommandLine::add_text(const std::string& flag, const std::string& kind, std::string& value,
+                           const std::string& help) {
+  add(flag, kind, value, help, [&value](const std::string& text) { value = text; });
+}
+
+void CommandLine::add_count(const std::string& flag, std::int64_t& value, const std::string& help) {
+  add(flag, "N", value > 0 ? std::to_string(value) : "", help,
+      [&value](const std::string& text) { value = parse_count(text); });
+}
+
+void CommandLine::add_number(const std::string& flag, double& value, const std::string& help) {
+  add(flag, "X", (std::ostringstream() << value).str(), help,
+      [&value](const std::string& text) { value = parse_number(text); });
+}
+
+void CommandLine::add_switch(const std::string& flag, bool& value, const std::string& help) {
+  parser_->add_flag(flag, value, help);
+}
+
+void CommandLine::add_run_options(pskel::RunOptions& options) {
+  add("--device", "NAME", "automatic", "automatic, sequential, openmp or cuda",
+      [&options](const std::string& text) { options.device = pskel::parse_device(text); });
+  add("--threads", "N", "", "The most CPU threads to use", [&options](const std::string& text) {
+    options.threads = static_cast<int>(parse_count(text, most_threads));
+  });
+}
+
+void CommandLine::require(const std::string& flag) { parser_->get_option(flag)->required(); }
+
+void CommandLine::exclude(const std::string& flag, const std::string& other) {
+  parser_->get_option(flag)->excludes(other);
+}
+
+bool CommandLine::has(const std::string& flag) const { return parser_->count(flag) > 0; }
+
+int CommandLine::run(int argc, char** argv, const std::function<void()>& body) {
+  try {
+    parser_->parse(argc, argv);
+    body();
+    if (!std::cout.flush()) throw pskel::IoError("cannot write to the standard output");
+    return EXIT_SUCCESS;
+  } catch (const CLI::Success& help_or_version) {
+    return parser_->exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    complain(parser_->get_name(), std::string(error.what()) + " (see --help)");
+    return bad_usage;
+  } catch (const std::exception& error) {
+    complain(parser_->get_name(), error.what());
+    return EXIT_FAILURE;
+  }
+}
+
+}  // namespace app

@@ -1,0 +1,49 @@
+// The flags and the error handling that all the apps share.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <pskel/skeletons/options.hpp>
+#include <string>
+
+namespace CLI {  // NOLINT(readability-identifier-naming): the library's own name.
+class App;
+}
+
+namespace app {
+
+const char* version();
+
+class CommandLine {
+ public:
+  CommandLine(const std::string& name, const std::string& description, const std::string& example);
+  ~CommandLine();
+  CommandLine(const CommandLine&) = delete;
+  CommandLine& operator=(const CommandLine&) = delete;
+
+  // Each variable holds its default, and must last until `run` returns. A count is not negative.
+  void add_text(const std::string& flag, const std::string& kind, std::string& value,
+                const std::string& help);
+  void add_count(const std::string& flag, std::int64_t& value, const std::string& help);
+  void add_number(const std::string& flag, double& value, const std::string& help);
+  void add_switch(const std::string& flag, bool& value, const std::string& help);
+
+  // --device and --threads.
+  void add_run_options(pskel::RunOptions& options);
+
+  void require(const std::string& flag);
+  void exclude(const std::string& flag, const std::string& other);
+  bool has(const std::string& flag) const;
+
+  // Reads the flags, calls `body`, and returns the exit status. An error is one line on stderr.
+  int run(int argc, char** argv, const std::function<void()>& body);
+
+ private:
+  void add(const std::string& flag, const std::string& kind, const std::string& shown_default,
+           const std::string& help, const std::function<void(const std::string&)>& take);
+
+  std::unique_ptr<CLI::App> parser_;
+};
+
+}  // namespace app
