@@ -48,8 +48,8 @@ struct OnGpu {
 
   template <class Model>
   static void step(const HandStep<Model>& step, int variant) {
-    const std::array kernels{step_kernel<1, Model>, step_kernel<4, Model>, step_kernel<8, Model>};
-    const int rows = std::array{1, 4, 8}[variant / 2];
+    void (*const kernels[])(HandStep<Model>) = {step_kernel<1, Model>, step_kernel<4, Model>, step_kernel<8, Model>};
+    const int rows = variant < 2 ? 1 : variant < 4 ? 4 : 8;
     const dim3 threads = variant % 2 == 0 ? dim3(128, 2) : dim3(32, 8);
     const dim3 blocks(pskel::div_up(step.extent.width, threads.x),
                       pskel::div_up(step.extent.height, threads.y * rows), step.extent.depth);

@@ -1,5 +1,5 @@
 // The cases on grids of rank 2.
-#include "bench/models.hpp"
+#include "bench/number_models.hpp"
 #include "bench/stencil_case.hpp"
 
 namespace bench {
@@ -17,7 +17,7 @@ std::vector<Case> plane_cases() {
       stencil_case<Heat<float>>("heat-constant", Wall::zero, gpu, cpu),
       stencil_case<Heat<float>>("heat-one-step", Wall::fixed, {gpu.extent, 1}, {cpu.extent, 1}),
       stencil_case<Heat<float>>("heat-odd", Wall::fixed, {odd, gpu.steps}, {odd, cpu.steps}),
-      stencil_case<Drift>("drift-odd", Wall::clamp, {odd, gpu.steps}, {odd, cpu.steps}),
+      stencil_case<Weights<2, 1, true>>("weights-5-odd", Wall::clamp, {odd, gpu.steps}, {odd, cpu.steps}),
       stencil_case<Hotspot>("hotspot", Wall::clamp, gpu, cpu),
       stencil_case<Heat<float>>("heat-1024", Wall::fixed, {{1024, 1024}, 480}, {{1024, 1024}, 480}),
       stencil_case<Heat<float>>("heat-256", Wall::fixed, {{256, 256}, 480}, {{256, 256}, 480}),

@@ -12,7 +12,7 @@
 
 // Checks that a statement throws `Type`, with a message that holds `words`.
 #define CHECK_REFUSED(Type, words, ...) \
-  CHECK_THROWS_WITH_AS([&] { __VA_ARGS__; }(), doctest::Contains(words), Type)
+  CHECK_THROWS_WITH_AS(([&] { __VA_ARGS__; }()), doctest::Contains(words), Type)
 
 namespace test {
 

@@ -1,5 +1,7 @@
-// Runs doctest, with two more flags: --device=NAME and --brief.
+// Runs doctest, with more flags: --device=NAME, --brief, and --sanitizer=PROGRAM --tool=NAME.
 #define DOCTEST_CONFIG_IMPLEMENT
+#include <unistd.h>
+
 #include <cstdlib>
 #include <iostream>
 
@@ -13,6 +15,22 @@ pskel::Device chosen_device = pskel::Device::openmp;
 bool brief = false;
 bool skipped = false;
 
+int report_missing(const std::string& reason) {
+  const char* const required = std::getenv("PSKEL_REQUIRE_GPU");
+  const bool must_fail = required != nullptr && std::string_view(required) == "1";
+  std::cout << (must_fail ? "PSKEL_REQUIRE_GPU=1, but " : "Skipped: ") << reason << '\n';
+  return must_fail ? EXIT_FAILURE : skipped_status;
+}
+
+// Starts this program anew under compute-sanitizer. CTest could, but it could not then skip.
+int restart_under(std::string sanitizer, std::string tool, std::vector<char*> arguments) {
+  std::string fail_on_error = "--error-exitcode=1";
+  arguments.insert(arguments.begin(), {sanitizer.data(), tool.data(), fail_on_error.data()});
+  arguments.push_back(nullptr);
+  execv(sanitizer.c_str(), arguments.data());
+  return report_missing("there is no compute-sanitizer");
+}
+
 }  // namespace
 
 pskel::Device test::device() { return chosen_device; }
@@ -24,17 +42,26 @@ void test::skip(std::string_view reason) {
 }
 
 int main(int argc, char** argv) {
-  for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
-    if (argument.starts_with("--device=")) chosen_device = pskel::parse_device(argument.substr(9));
+  std::string sanitizer;
+  std::string tool;
+  std::vector<char*> others;
+  for (char* const letters : std::span(argv, argc)) {
+    const std::string_view argument = letters;
+    const std::string_view value = argument.substr(argument.find('=') + 1);
+    if (argument.starts_with("--device=")) chosen_device = pskel::parse_device(value);
     if (argument == "--brief") brief = true;
+    if (argument.starts_with("--sanitizer=")) {
+      sanitizer = value;
+    } else if (argument.starts_with("--tool=")) {
+      tool = argument;
+    } else {
+      others.push_back(letters);
+    }
   }
   if (chosen_device == pskel::Device::cuda && pskel::gpus().empty()) {
-    const char* const required = std::getenv("PSKEL_REQUIRE_GPU");
-    const bool must_fail = required != nullptr && std::string_view(required) == "1";
-    std::cout << (must_fail ? "PSKEL_REQUIRE_GPU=1, but " : "Skipped: ") << pskel::why_no_gpu()
-              << '\n';
-    return must_fail ? EXIT_FAILURE : skipped_status;
+    return report_missing(pskel::why_no_gpu());
   }
+  if (!sanitizer.empty()) return restart_under(sanitizer, tool, others);
   const int status = doctest::Context(argc, argv).run();
   return status == 0 && skipped ? skipped_status : status;
 }

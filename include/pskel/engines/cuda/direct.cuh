@@ -8,8 +8,8 @@ namespace pskel::detail {
 
 // Each thread takes `Run` cells along the slowest axis. Their masks overlap, so they share loads,
 // and enough loads are in flight to keep the memory busy.
-template <class Rule, int Run>
-__global__ void __launch_bounds__(direct_threads)
+template <class Rule, int Run, int Blocks = 1>
+__global__ void __launch_bounds__(direct_threads, Blocks)
     direct_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
                   const __grid_constant__ DirectLayout layout) {
   using Result = typename Rule::Result;

@@ -1,0 +1,48 @@
+// Runs the apps as a user would.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/harness.hpp"
+
+namespace test {
+
+inline Outcome run_app(const std::string& words) {
+  return run_command("'" PSKEL_APPS_FOLDER "'/pskel-" + words);
+}
+
+// Runs an app on the device under test. It must succeed, and returns what it printed.
+inline std::string succeed(const std::string& words, pskel::Device on = device()) {
+  const Outcome outcome = run_app(words + " --device " + std::string(to_string(on)));
+  INFO(words);
+  REQUIRE(outcome.err == "");
+  REQUIRE(outcome.status == 0);
+  return outcome.out;
+}
+
+// The app must fail with one line that holds `reason`, and leave its output file as it was.
+inline void check_refusal(const std::string& words, const std::string& reason) {
+  write_file("kept.npy", "precious");
+  const Outcome outcome = run_app(words + (holds(words, "--output") ? "" : " --output kept.npy"));
+  INFO(words, " printed ", outcome.err);
+  CHECK((outcome.status == 1 || outcome.status == 2));
+  CHECK(holds(outcome.err, reason));
+  CHECK(std::ranges::count(outcome.err, '\n') == 1);
+  CHECK(outcome.out == "");
+  CHECK(read_file("kept.npy") == "precious");
+}
+
+// NaN, if there is one.
+template <class Left, class Right>
+double largest_difference(const Left& left, const Right& right) {
+  REQUIRE(std::ssize(left) == std::ssize(right));
+  double largest = 0;
+  for (std::ptrdiff_t index = 0; index < std::ssize(left) && !std::isnan(largest); ++index) {
+    const double difference = std::abs(double{left.data()[index]} - right.data()[index]);
+    if (!(difference <= largest)) largest = difference;
+  }
+  return largest;
+}
+
+}  // namespace test

@@ -1,0 +1,51 @@
+# Tests of how programs are built: with other flags, with mistakes, and against an install.
+add_test_program(pskel-tests-reproducible reproducible.cpp)
+target_link_libraries(pskel-tests-reproducible PRIVATE pskel::reproducible)
+add_suite(pskel-tests-reproducible reproducible openmp cuda)
+
+add_test_program(pskel-tests-indices check_indices.cpp)
+target_compile_definitions(pskel-tests-indices PRIVATE PSKEL_CHECK_INDICES)
+add_suite(pskel-tests-indices "check indices" sequential openmp cuda)
+
+# add_script(<name> <script> <VARIABLE=value>...)
+function(add_script name script)
+  list(TRANSFORM ARGN PREPEND -D)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES LABELS build)
+endfunction()
+
+pskel_add_executable(pskel-global-array global_array.cpp)
+target_include_directories(pskel-global-array PRIVATE ..)
+pskel_enable_warnings(pskel-global-array)
+add_script(global-array global_array.cmake PROGRAM=$<TARGET_FILE:pskel-global-array>)
+
+if(PSKEL_INSTALL)
+  add_script(installed installed.cmake BUILD=${PROJECT_BINARY_DIR}
+    SOURCE=${CMAKE_CURRENT_SOURCE_DIR}/consumer WORK=${CMAKE_CURRENT_BINARY_DIR}/installed
+    COMPILER=${CMAKE_CXX_COMPILER} "FLAGS=${CMAKE_CXX_FLAGS}")
+endif()
+
+# The file itself compiles, so each failure below comes from its one mistake.
+pskel_add_executable(pskel-no-mistake mistakes.cpp)
+
+function(add_mistake macro message)
+  string(TOLOWER mistake-${macro} name)
+  pskel_add_executable(${name} mistakes.cpp)
+  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL TRUE COMPILE_DEFINITIONS ${macro})
+  add_script(${name} must_not_compile.cmake BUILD=${PROJECT_BINARY_DIR} TARGET=${name}
+    "MESSAGE=${message}")
+  set_tests_properties(${name} PROPERTIES RESOURCE_LOCK build)
+endfunction()
+
+add_mistake(WRONG_RANK "Neighbours must have the rank of the mask")
+add_mistake(WRONG_OFFSETS "Neighbours takes one offset for each axis")
+add_mistake(WRONG_GRID "the grid must have the rank of the mask")
+add_mistake(WRONG_CELL "wrong cell type")
+add_mistake(MISSING_FIELD "one for each field")
+add_mistake(NOT_CONST "must be const")
+add_mistake(GHOST_NOT_CONST "ghost must be")
+add_mistake(TRUNCATES "floating-point value into an integer cell")
+add_mistake(NOT_TRIVIAL "must be trivially copyable")
+if(PSKEL_HAS_CUDA)
+  add_mistake(NO_PSKEL_FN "functor_must_be_marked_PSKEL_FN")
+endif()

@@ -1,0 +1,20 @@
+# PROGRAM keeps a global Array. It must end well, and log only when PSKEL_LOG asks.
+function(run_with_log level)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E env PSKEL_LOG=${level} ${PROGRAM}
+    OUTPUT_VARIABLE report ERROR_VARIABLE log COMMAND_ERROR_IS_FATAL ANY)
+  if("$ENV{PSKEL_REQUIRE_GPU}" AND NOT report MATCHES "^cuda")
+    message(FATAL_ERROR "it did not use the GPU: ${report}")
+  endif()
+  set(log "${log}" PARENT_SCOPE)
+endfunction()
+
+foreach(level "" warning)
+  run_with_log("${level}")
+  if(NOT log STREQUAL "")
+    message(FATAL_ERROR "it printed: ${log}")
+  endif()
+endforeach()
+run_with_log(debug)
+if(NOT log MATCHES "pskel debug: plan for 1024 x 1024")
+  message(FATAL_ERROR "PSKEL_LOG=debug did not show the plan: ${log}")
+endif()

@@ -1,0 +1,55 @@
+// The planner, for devices that need not be there.
+#include "engines/plan.hpp"
+#include "support/harness.hpp"
+
+using namespace pskel;
+using namespace pskel::detail;
+
+namespace {
+
+const CpuInfo server{.threads = 16, .vector_bits = 512, .level1_bytes = 48 << 10, .level2_bytes = 2 << 20};
+const GpuFacts card{.multiprocessors = 132,
+                    .shared_bytes = 227 << 10,
+                    .direct_run = 4,
+                    .has_tiles = true,
+                    .strips = {{{{16, 4, 4, 1}, false, 1056}, {{4, 4, 4, 1}, false, 3696}}}};
+
+Problem heat(int width, int height, std::int64_t steps, int most_depth = 1000) {
+  return {make_domain(make_shape(width, height), 1, true, {}), {4}, steps, most_depth};
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("plans");
+
+TEST_CASE("a plan takes exactly its steps, in passes no deeper than allowed") {
+  for (const int side : {1, 7, 300, 16384, INT32_MAX}) {
+    for (const std::int64_t steps : {1LL, 2LL, 17LL, 97LL, 480LL, (1LL << 62) + 1}) {
+      for (const int most_depth : {1, 3, 16, 1000}) {
+        const Problem problem = heat(side, std::min(side, 16384), steps, most_depth);
+        for (const Plan& plan : {plan_openmp(problem, server), plan_cuda(problem, card)}) {
+          std::int64_t total = 0;
+          for (const Phase& phase : plan) {
+            REQUIRE((phase.depth <= most_depth && phase.passes > 0 && phase.tile.volume() > 0));
+            total += phase.depth * phase.passes;
+          }
+          REQUIRE(total == steps);
+        }
+      }
+    }
+  }
+}
+
+TEST_CASE("a large grid is fused, on every thread") {
+  const Phase on_cpu = plan_openmp(heat(16000, 16000, 480), server).front();
+  CHECK((on_cpu.engine == EngineKind::rings && on_cpu.depth >= 16 && on_cpu.threads == 16));
+  const Phase on_gpu = plan_cuda(heat(16384, 16384, 480), card).front();
+  CHECK((on_gpu.engine == EngineKind::strips && on_gpu.depth == 16));
+}
+
+TEST_CASE("a tiny grid wakes no threads, and a kernel that spills is passed over") {
+  CHECK(plan_openmp(heat(20, 20, 100), server).front().threads == 1);
+  GpuFacts spilling = card;
+  spilling.strips[0].spills = true;
+  CHECK(plan_cuda(heat(16384, 16384, 480), spilling).front().depth == 4);
+}
