@@ -11,7 +11,8 @@ pskel_enable_warnings(pskel-test-support)
 
 add_test_program(pskel-tests
   differential/lines_and_volumes.cpp differential/plane_numbers.cpp differential/plane_reads.cpp
-  differential/plane_structs.cpp skeletons/boundaries.cpp skeletons/endurance.cpp
+  differential/masks.cpp differential/plane_structs.cpp skeletons/masks.cpp skeletons/tuning.cpp
+  skeletons/boundaries.cpp skeletons/endurance.cpp
   skeletons/large.cpp skeletons/refusals.cpp skeletons/runs.cpp)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
@@ -26,10 +27,10 @@ endif()
 foreach(suite runtime plans files numpy "outside files")
   add_suite(pskel-tests ${suite})
 endforeach()
-foreach(suite boundaries runs refusals endurance large)
+foreach(suite boundaries masks runs tuning refusals endurance large)
   add_suite(pskel-tests ${suite} sequential openmp cuda)
 endforeach()
-foreach(suite numbers structs reads ranks)
+foreach(suite numbers structs reads ranks masks)
   add_suite(pskel-tests "differential ${suite}" openmp cuda)
 endforeach()
 add_suite(pskel-tests containers host cuda)

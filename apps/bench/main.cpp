@@ -34,7 +34,10 @@ void complete(bench::Settings& settings) {
 }
 
 std::vector<bench::Case> choose_cases(const bench::Settings& settings, const std::string& names) {
-  std::vector<bench::Case> all = bench::plane_cases();
+  std::vector<bench::Case> all;
+  for (const auto group : {bench::heat_cases, bench::weight_cases, bench::model_cases, bench::line_and_volume_cases}) {
+    std::ranges::copy(group(), std::back_inserter(all));
+  }
   if (settings.on_gpu()) std::ranges::copy(bench::transfer_cases(), std::back_inserter(all));
   if (names.empty()) return all;
 
@@ -64,6 +67,7 @@ int main(int argc, char** argv) {
   flags.add_text("--cases", "NAMES", names, "The cases to run, with commas between; or else all");
   flags.add_count("--repeats", settings.repeats, "How often to time each thing");
   flags.add_number("--scale", settings.scale, "Multiplies each grid's extents");
+  flags.add_switch("--tune", settings.tunes, "Also times each case with the plan that tune finds");
   flags.add_switch("--json", as_json, "Prints JSON in place of the table");
   flags.add_run_options(settings.options);
 

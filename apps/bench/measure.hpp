@@ -14,6 +14,7 @@ struct Settings {
   pskel::RunOptions options;  // Its device is cuda or openmp.
   std::int64_t repeats = 5;
   double scale = 1;  // Multiplies every extent.
+  bool tunes = false;
 
   bool on_gpu() const { return options.device == pskel::Device::cuda; }
 };
@@ -44,6 +45,7 @@ struct Result {
   Rate pskel;
   Rate copy;
   Rate baseline = {};  // A transfer has none but the copy.
+  Rate tuned = {};
   std::int64_t wrong_cells = 0;
 };
 
@@ -52,7 +54,11 @@ struct Case {
   std::function<Result(const Settings&)> measure;
 };
 
-std::vector<Case> plane_cases();
+// Each group has a file of its own, so that they compile side by side.
+std::vector<Case> heat_cases();
+std::vector<Case> weight_cases();
+std::vector<Case> model_cases();
+std::vector<Case> line_and_volume_cases();
 std::vector<Case> transfer_cases();
 
 }  // namespace bench

@@ -70,6 +70,40 @@ struct Weights : RealModel<float> {
   }
 };
 
+// The same weights, which pskel gets as a Mask with WeightedSum.
+template <int Radius, bool IsStar>
+struct MaskWeights : Weights<2, Radius, IsStar> {
+  pskel::Mask<float, 2> run_time_mask() const {
+    pskel::Mask<float, 2> entries;
+    for (int dy = -Radius; dy <= Radius; ++dy) {
+      for (int dx = -Radius; dx <= Radius; ++dx) {
+        if (!IsStar || dx * dy == 0) entries.add({dx, dy}, this->weights[entries.size()]);
+      }
+    }
+    return entries;
+  }
+};
+
+// Nine offsets, scattered within 10 cells. The hand-written code also gets them at run time.
+struct Sparse : Weights<2, 1, false> {
+  static constexpr auto mask = pskel::box<2, 10>;
+  int across[count] = {-3, 7, -10, 2, 0, 10, -6, 5, -1};
+  int down[count] = {-10, -7, -4, -2, 0, 1, 5, 8, 10};
+
+  pskel::Mask<float, 2> run_time_mask() const {
+    pskel::Mask<float, 2> entries;
+    for (int n = 0; n < count; ++n) entries.add({across[n], down[n]}, weights[n]);
+    return entries;
+  }
+
+  template <class Cells>
+  PSKEL_FN float operator()(Cells u) const {
+    float sum = 0;
+    for (int n = 0; n < count; ++n) sum += weights[n] * u(across[n], down[n]);
+    return sum;
+  }
+};
+
 // Rodinia's chip, with the coefficients of its 512 x 512 grid.
 struct Hotspot : RealModel<float> {
   static constexpr auto mask = pskel::star<2, 1>;
@@ -84,6 +118,17 @@ struct Hotspot : RealModel<float> {
     const float sideways = (t(0, -1) + t(0, 1) - 2 * t(0, 0)) + (t(1, 0) + t(-1, 0) - 2 * t(0, 0));
     return t(0, 0) +
            step_over_capacity * (power(0, 0) + to_neighbour * sideways + to_air * (air - t(0, 0)));
+  }
+};
+
+// Heat in a volume whose conductivity is a field.
+struct Conduction : RealModel<float> {
+  static constexpr auto mask = pskel::star<3, 1>;
+  static constexpr bool has_field = true;
+
+  template <class Cells, class Field>
+  PSKEL_FN float operator()(Cells u, Field conductivity) const {
+    return Heat<float, 3>{{}, 128 * conductivity(0, 0, 0)}(u);
   }
 };
 

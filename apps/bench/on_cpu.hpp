@@ -9,40 +9,43 @@
 
 namespace bench {
 
+// The cells of one row from `begin` up to `end`.
+struct Stretch {
+  int begin;
+  int end;
+  int y;
+  int z;
+};
+
 template <class Model>
-__attribute__((always_inline)) inline void step_row(const HandStep<Model> step, int y, int z) {
+__attribute__((always_inline)) inline void step_row(const HandStep<Model> step, Stretch cells) {
   constexpr int radius = HandStep<Model>::radius;
-  const int width = step.extent.width;
+  const auto [begin, end, y, z] = cells;
   const std::int64_t row = step.extent.index(0, y, z);
-  const bool has_middle = step.is_inside(radius, y, z);
-  if (has_middle) {
+  const int first = step.is_inside(radius, y, z) ? std::clamp(radius, begin, end) : end;
+  const int last = std::clamp(step.extent.width - radius, first, end);
 #pragma omp simd
-    for (std::int64_t index = row + radius; index < row + width - radius; ++index) {
-      step.out[index] = step.inside(index);
-    }
-  }
-  for (int x = 0; x < width; x = has_middle && x + 1 == radius ? width - radius : x + 1) {
-    step.out[row + x] = step.anywhere(x, y, z);
-  }
+  for (std::int64_t index = row + first; index < row + last; ++index) step.out[index] = step.inside(index);
+  for (int x = begin; x < first; ++x) step.out[row + x] = step.anywhere(x, y, z);
+  for (int x = last; x < end; ++x) step.out[row + x] = step.anywhere(x, y, z);
 }
 
 // The baseline gets the widest vectors, as if it were built with -march=native.
 template <class Model>
-__attribute__((flatten)) void step_row_baseline(const HandStep<Model>& step, int y, int z) {
-  step_row(step, y, z);
+__attribute__((flatten)) void step_row_baseline(const HandStep<Model>& step, Stretch cells) {
+  step_row(step, cells);
 }
 
 #ifdef __x86_64__
 template <class Model>
-__attribute__((flatten, target("avx2,fma"))) void step_row_avx2(const HandStep<Model>& step, int y,
-                                                                int z) {
-  step_row(step, y, z);
+__attribute__((flatten, target("avx2,fma"))) void step_row_avx2(const HandStep<Model>& step, Stretch cells) {
+  step_row(step, cells);
 }
 
 template <class Model>
 __attribute__((flatten, target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma"))) void
-step_row_avx512(const HandStep<Model>& step, int y, int z) {
-  step_row(step, y, z);
+step_row_avx512(const HandStep<Model>& step, Stretch cells) {
+  step_row(step, cells);
 }
 #endif
 
@@ -64,9 +67,13 @@ struct OnCpu {
     const int bits = pskel::cpu_info().vector_bits >> variant;
     if (bits >= 256) row = bits >= 512 ? &step_row_avx512<Model> : &step_row_avx2<Model>;
 #endif
-#pragma omp parallel for collapse(2) schedule(static) num_threads(threads)
+    const int parts = HandStep<Model>::rank == 1 ? threads : 1;
+    const auto cut = [&](std::int64_t part) { return static_cast<int>(step.extent.width * part / parts); };
+#pragma omp parallel for collapse(3) schedule(static) num_threads(threads)
     for (int z = 0; z < step.extent.depth; ++z) {
-      for (int y = 0; y < step.extent.height; ++y) row(step, y, z);
+      for (int y = 0; y < step.extent.height; ++y) {
+        for (int part = 0; part < parts; ++part) row(step, {cut(part), cut(part + 1), y, z});
+      }
     }
   }
 

@@ -8,24 +8,33 @@
 
 namespace bench {
 
-// Each thread takes `Rows` cells of a column, which then share their loads.
-template <int Rows, class Model>
+// Each thread takes `Run` cells along the slowest axis, which then share their loads. On a line
+// they lie a block apart.
+template <int Run, class Model>
 __global__ void step_kernel(const __grid_constant__ HandStep<Model> step) {
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  const int top = (blockIdx.y * blockDim.y + threadIdx.y) * Rows;
-  const int z = blockIdx.z;
-  if (step.is_inside(x, top, z) && step.is_inside(x, top + Rows - 1, z)) {
-    typename Model::Cell results[Rows];
-    const std::int64_t first = step.extent.index(x, top, z);
-    const std::int64_t width = step.extent.width;
+  constexpr int rank = HandStep<Model>::rank;
+  const int x = blockIdx.x * blockDim.x * (rank == 1 ? Run : 1) + threadIdx.x;
+  const int y = (blockIdx.y * blockDim.y + threadIdx.y) * (rank == 2 ? Run : 1);
+  const int z = blockIdx.z * Run;
+  const int dx = rank == 1 ? blockDim.x : 0;
+  constexpr int dy = rank == 2 ? 1 : 0;
+  constexpr int dz = rank == 3 ? 1 : 0;
+  const std::int64_t first = step.extent.index(x, y, z);
+  const std::int64_t stride = step.extent.index(dx, dy, dz);
+
+  constexpr int last = Run - 1;
+  if (step.is_inside(x, y, z) && step.is_inside(x + last * dx, y + last * dy, z + last * dz)) {
+    typename Model::Cell results[Run];
 #pragma unroll
-    for (int row = 0; row < Rows; ++row) results[row] = step.inside(first + row * width);
+    for (int n = 0; n < Run; ++n) results[n] = step.inside(first + n * stride);
 #pragma unroll
-    for (int row = 0; row < Rows; ++row) step.out[first + row * width] = results[row];
-  } else if (x < step.extent.width) {
+    for (int n = 0; n < Run; ++n) step.out[first + n * stride] = results[n];
+    return;
+  }
 #pragma unroll 1
-    for (int y = top; y < min(top + Rows, step.extent.height); ++y) {
-      step.out[step.extent.index(x, y, z)] = step.anywhere(x, y, z);
+  for (int n = 0; n < Run; ++n) {
+    if (x + n * dx < step.extent.width && y + n * dy < step.extent.height && z + n * dz < step.extent.depth) {
+      step.out[first + n * stride] = step.anywhere(x + n * dx, y + n * dy, z + n * dz);
     }
   }
 }
@@ -49,10 +58,13 @@ struct OnGpu {
   template <class Model>
   static void step(const HandStep<Model>& step, int variant) {
     void (*const kernels[])(HandStep<Model>) = {step_kernel<1, Model>, step_kernel<4, Model>, step_kernel<8, Model>};
-    const int rows = variant < 2 ? 1 : variant < 4 ? 4 : 8;
-    const dim3 threads = variant % 2 == 0 ? dim3(128, 2) : dim3(32, 8);
-    const dim3 blocks(pskel::div_up(step.extent.width, threads.x),
-                      pskel::div_up(step.extent.height, threads.y * rows), step.extent.depth);
+    constexpr int rank = HandStep<Model>::rank;
+    const int run = variant < 2 ? 1 : variant < 4 ? 4 : 8;
+    const int width = variant % 2 == 0 ? 128 : 32;
+    const dim3 threads = rank == 1 ? dim3(4 * width) : dim3(width, 256 / width);
+    const dim3 blocks(pskel::div_up(step.extent.width, threads.x * (rank == 1 ? run : 1)),
+                      pskel::div_up(step.extent.height, threads.y * (rank == 2 ? run : 1)),
+                      pskel::div_up(step.extent.depth, run));
     kernels[variant / 2]<<<blocks, threads>>>(step);
     pskel::check_last_error("launching the hand-written kernel");
   }

@@ -20,6 +20,11 @@ struct Workload {
   int steps;
 };
 
+// Grids of 1 GiB in floats, and enough steps for the deepest passes.
+inline constexpr Workload gpu_plane{{16384, 16384}, 480};
+inline constexpr Workload cpu_plane{{16000, 16000}, 48};
+inline constexpr Extent odd_plane{16381, 16001};
+
 // A number in [0, 1) that depends on the index alone.
 PSKEL_INLINE float random_at(std::uint64_t index) {
   index = (index + 1) * 0x9e3779b97f4a7c15U;
@@ -82,7 +87,8 @@ class StencilCase {
     machine_.copy(hand_.out, Machine::cells(grid_), cells);
     turn();
     step_by_hand(steps, 0);
-    const pskel::Report report = run(steps, settings.options);
+    const auto stencil = make_stencil();
+    const pskel::Report report = stencil.run(grid_, steps, settings.options);
     const std::int64_t wrong = machine_.count_if(cells, Differs<Model>{Machine::cells(grid_), hand_.in});
 
     // One step takes as long as the next, so the slower codes are timed on fewer.
@@ -90,28 +96,38 @@ class StencilCase {
     const int runs = std::max(1, some_steps / steps);
     const int variant = fastest_variant(some_steps / 4);
     const auto work = static_cast<double>(cells);
-    const std::vector<Rate> rates = measure_rates(
-        {{work * steps * runs, [&] { for (int done = 0; done < runs; ++done) run(steps, settings.options); }},
-         {work * some_steps, [&] { copy(some_steps); }},
-         {work * some_steps, [&] { step_by_hand(some_steps, variant); }}},
-        settings.repeats);
+    const auto running = [&](const auto& which) {
+      return Job{work * steps * runs, [&] { for (int done = 0; done < runs; ++done) which.run(grid_, steps, settings.options); }};
+    };
+    std::vector<Job> jobs{running(stencil),
+                          {work * some_steps, [&] { copy(some_steps); }},
+                          {work * some_steps, [&] { step_by_hand(some_steps, variant); }}};
+    auto tuned = stencil;
+    if (settings.tunes) {
+      tuned.tune(grid_, settings.options, steps);
+      jobs.push_back(running(tuned));
+    }
+    std::vector<Rate> rates = measure_rates(jobs, settings.repeats);
+    rates.resize(4);
 
     std::string size = std::to_string(grid_.width());
     if (rank > 1) size += 'x' + std::to_string(grid_.height());
     if (rank > 2) size += 'x' + std::to_string(grid_.depth());
-    return {"", size, steps, report.engine, report.fused_steps, "Gcell/s", rates[0], rates[1], rates[2], wrong};
+    return {"", size, steps, report.engine, report.fused_steps, "Gcell/s", rates[0], rates[1], rates[2], rates[3], wrong};
   }
 
  private:
   using Cell = typename Model::Cell;
   static constexpr int rank = HandStep<Model>::rank;
 
-  pskel::Report run(int steps, const pskel::RunOptions& options) const {
+  auto make_stencil() const {
     const pskel::Boundary<Cell, rank> boundary = boundary_for<Cell, rank>(hand_.wall);
-    if constexpr (Model::has_field) {
-      return pskel::Stencil(Model::mask, boundary, Model{}, field_).run(grid_, steps, options);
+    if constexpr (requires { Model{}.run_time_mask(); }) {
+      return pskel::Stencil(Model{}.run_time_mask(), boundary, pskel::WeightedSum{});
+    } else if constexpr (Model::has_field) {
+      return pskel::Stencil(Model::mask, boundary, Model{}, field_);
     } else {
-      return pskel::Stencil(Model::mask, boundary, Model{}).run(grid_, steps, options);
+      return pskel::Stencil(Model::mask, boundary, Model{});
     }
   }
 

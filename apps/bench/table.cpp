@@ -20,8 +20,8 @@ std::string ratio(Rate rate, Rate base) {
   return base.median == 0 ? "" : fixed(rate.median / base.median, 2);
 }
 
-void print_cells(const std::array<std::string, 10>& cells) {
-  constexpr std::array widths{18, 14, 6, 11, 14, 14, 14, 7, 10, 7};
+void print_cells(const std::array<std::string, 11>& cells) {
+  constexpr std::array widths{15, 15, 6, 11, 13, 13, 13, 7, 10, 8, 6};
   for (std::size_t column = 0; column < cells.size(); ++column) {
     std::cout << (column == 0 ? std::left : std::right) << std::setw(widths[column]) << cells[column];
   }
@@ -39,7 +39,7 @@ void print_rate(const char* name, Rate rate) {
 void print_heading(const std::string& machine, const Settings& settings) {
   std::cout << machine << "\nGcell/s, or GB/s for transfers: the median of " << settings.repeats
             << " (and the spread from slowest to fastest)\n\n";
-  print_cells({"case", "size", "steps", "engine", "pskel", "copy", "by hand", "/ copy", "/ by hand",
+  print_cells({"case", "size", "steps", "engine", "pskel", "copy", "by hand", "/ copy", "/ by hand", "/ tuned",
                "check"});
 }
 
@@ -48,7 +48,7 @@ void print_row(const Result& result) {
   print_cells({result.name, result.size, is_stencil ? std::to_string(result.steps) : "",
                is_stencil ? result.engine + " " + std::to_string(result.fused_steps) : "",
                shown(result.pskel), shown(result.copy), shown(result.baseline),
-               ratio(result.pskel, result.copy), ratio(result.pskel, result.baseline),
+               ratio(result.pskel, result.copy), ratio(result.pskel, result.baseline), ratio(result.pskel, result.tuned),
                result.wrong_cells == 0 ? "right" : "WRONG"});
 }
 
@@ -66,6 +66,7 @@ void print_json(const std::string& machine, const Settings& settings,
     print_rate("pskel", result.pskel);
     print_rate("copy", result.copy);
     print_rate("baseline", result.baseline);
+    print_rate("tuned", result.tuned);
     std::cout << R"(, "wrong_cells": )" << result.wrong_cells << '}';
   }
   std::cout << "\n]}\n";

@@ -6,6 +6,7 @@
 #include "pskel/containers/boundary.hpp"
 #include "pskel/containers/mask.hpp"
 #include "pskel/containers/neighbours.hpp"
+#include "pskel/containers/run_time_mask.hpp"
 #include "pskel/io/files.hpp"
 #include "pskel/runtime/buffer.hpp"
 #include "pskel/runtime/check.hpp"

@@ -2,12 +2,14 @@
 
 namespace pskel::detail {
 
-Domain make_domain(Shape shape, int radius, bool is_star, const Edges& edges) {
+Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges) {
+  const int radius = mask.radius();
   check_periodic_pairs(edges);
   Domain domain{};
   domain.rank = shape.rank;
   domain.radius = radius;
-  domain.is_star = is_star;
+  domain.is_star = mask.is_star;
+  domain.points = mask.points;
   domain.extent = shape.extent;
   domain.reach = {radius, shape.rank > 1 ? radius : 0, shape.rank > 2 ? radius : 0};
   for (int face = 0; face < face_count; ++face) domain.edges[face] = edges[face];
@@ -20,7 +22,7 @@ Domain make_domain(Shape shape, int radius, bool is_star, const Edges& edges) {
       domain.present = domain.present.with(axis, -far, far);
       domain.updated = domain.updated.with(axis, -far, far);
     } else {
-      const auto held = [&](int face) { return edges[face].rule == edge::fixed ? radius : 0; };
+      const auto held = [&](int face) { return edges[face].rule == edge::fixed ? mask.reach[face] : 0; };
       domain.updated =
           domain.updated.with(axis, held(2 * axis), shape.extent[axis] - held(2 * axis + 1));
     }

@@ -31,6 +31,7 @@ struct Work {
   const Kernels& kernels;
   const Problem& problem;
   const Plan& plan;
+  bool flushes_denormals;
 };
 
 std::unique_ptr<Engine> make_sequential_engine(const Work& work);
@@ -38,6 +39,6 @@ std::unique_ptr<Engine> make_openmp_engine(const Work& work);
 std::unique_ptr<Engine> make_cuda_engine(const Work& work, bool checked, Transfers& transfers);
 
 // Asks CUDA how the compiled kernels came out on the current GPU.
-GpuFacts survey_kernels(const Kernels& kernels);
+GpuFacts survey_kernels(const GpuKernels& kernels, const Problem& problem);
 
 }  // namespace pskel::detail

@@ -1,5 +1,6 @@
 #include "engines/plan.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "runtime/text.hpp"
@@ -10,9 +11,10 @@ std::size_t Problem::field_bytes() const {
   return std::accumulate(layer_bytes.begin() + 1, layer_bytes.end(), std::size_t{0});
 }
 
-std::int64_t Problem::mask_points() const {
-  const Point span = domain.reach * 2 + Point{1, 1, 1};
-  return domain.is_star ? span.x + span.y + span.z - 2 : span.volume();
+Phase best_of(const std::vector<Phase>& candidates, const Overrides& overrides) {
+  return std::ranges::min(candidates, {}, [&](const Phase& phase) {
+    return std::pair(phase.engine == overrides.engine ? -phase.depth : 0, phase.cost);
+  });
 }
 
 Plan plan_sequential(const Problem& problem) {
@@ -25,7 +27,7 @@ const char* name_of(EngineKind engine) {
 }
 
 std::string to_string(const Phase& phase, int rank) {
-  return text(phase.passes, " passes of ", phase.depth, " steps on the ", name_of(phase.engine),
+  return text(phase.depth, " steps a pass on the ", name_of(phase.engine),
               " engine, in tiles of ", to_string(Shape{rank, phase.tile}),
               phase.threads > 0 ? text(", on ", phase.threads, " threads") : "");
 }

@@ -5,15 +5,19 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "pskel/engines/cuda/layout.hpp"
 #include "pskel/engines/domain.hpp"
-#include "pskel/engines/overrides.hpp"
+#include "pskel/engines/phase.hpp"
 #include "pskel/runtime/device.hpp"
 
 namespace pskel::detail {
+
+// A wider mask's halo fits no cache, and might overflow the planner's arithmetic.
+inline constexpr int most_fused_radius = 256;
 
 struct Problem {
   Domain domain;
@@ -21,31 +25,21 @@ struct Problem {
   std::int64_t steps = 0;
   int most_depth = 1;
   Overrides overrides = {};
+  std::optional<Phase> tuned = {};
 
   std::size_t cell_bytes() const { return layer_bytes.front(); }
   std::size_t field_bytes() const;  // One cell of every field.
-  std::int64_t mask_points() const;
-};
-
-// A number of passes of one kind.
-struct Phase {
-  EngineKind engine = EngineKind::loop;
-  int depth = 1;
-  std::int64_t passes = 0;
-  Point tile = {};     // What a thread (OpenMP), a block (direct, tiles) or a warp (strips) takes.
-  int threads = 0;     // OpenMP.
-  int batch = 0;       // Rings: the slices that a level advances in one go.
-  int kernel = 0;      // Strips: which of the compiled shapes.
-  int rim_length = 0;  // Strips: the length of the rim's tiles.
 };
 
 // The deepest passes come first.
 using Plan = std::vector<Phase>;
 
 struct StripFacts {
-  StripShape shape{};     // A depth of 0 means that there is no such kernel.
-  bool spills = false;    // Its rows did not stay in registers.
-  int resident_warps = 0;  // How many the whole GPU runs at once.
+  StripShape shape;             // A depth of 0 means that there is no such kernel.
+  std::size_t stack_bytes = 0;  // What did not stay in a lane's registers.
+  int resident_blocks = 0;      // How many the whole GPU runs at once.
+
+  int resident_pieces(int rank) const { return resident_blocks * shape.pieces_in_block(rank); }
 };
 
 struct GpuFacts {
@@ -59,6 +53,13 @@ struct GpuFacts {
 Plan plan_sequential(const Problem& problem);
 Plan plan_openmp(const Problem& problem, const CpuInfo& cpu);
 Plan plan_cuda(const Problem& problem, const GpuFacts& gpu);
+
+// The kinds of pass that those two choose from, each with its estimated cost.
+std::vector<Phase> openmp_candidates(const Problem& problem, const CpuInfo& cpu, int most_depth);
+std::vector<Phase> cuda_candidates(const Problem& problem, const GpuFacts& gpu, int most_depth);
+
+// The cheapest; or, where the overrides name an engine, that engine's deepest.
+Phase best_of(const std::vector<Phase>& candidates, const Overrides& overrides);
 
 const char* name_of(EngineKind engine);
 std::string to_string(const Phase& phase, int rank);

@@ -1,3 +1,4 @@
+#include "engines/denormals.hpp"
 #include "engines/engine.hpp"
 
 namespace pskel::detail {
@@ -8,6 +9,7 @@ class SequentialEngine final : public Engine {
   explicit SequentialEngine(const Work& work) : work_(work) {}
 
   void advance(const Phase& /*phase*/, const Pass& pass) override {
+    const DenormalFlush flush(work_.flushes_denormals);
     work_.kernels.step_cells(work_.rule, pass, pass.domain.whole());
   }
 

@@ -32,14 +32,15 @@ void check_same_shape(const std::string& what, const Grid& other, const Grid& gr
 }
 
 // Why this job cannot run on the GPU; empty if it can.
-std::string gpu_obstacle(const Job& job, const RunOptions& options) {
+std::string gpu_obstacle(const Job& job) {
+  const RunOptions& options = job.options;
   if (gpus().empty()) return why_no_gpu();
-  if (job.kernels.direct == nullptr) {
+  if (job.kernels.gpu.direct == nullptr) {
     return "this Stencil was not compiled as CUDA: build it with pskel_add_executable, or in a .cu "
            "file";
   }
   std::size_t needed = job.source.storage().bytes() + job.target.storage().bytes();
-  for (const Grid* field : job.fields) needed += field->storage().bytes();
+  for (const auto& field : job.fields) needed += field->storage().bytes();
   const std::size_t total = current_gpu().memory_bytes;
   const bool capped = options.device_memory > 0 && options.device_memory < total;
   const std::size_t limit = capped ? options.device_memory : total;
@@ -48,7 +49,8 @@ std::string gpu_obstacle(const Job& job, const RunOptions& options) {
               capped ? "device_memory allows " : "it has ", limit);
 }
 
-Device device_from_environment() {
+Device device_asked(const RunOptions& options) {
+  if (options.device != Device::automatic) return options.device;
   const std::string_view name = environment("PSKEL_DEVICE");
   try {
     return name.empty() ? Device::automatic : parse_device(name);
@@ -59,8 +61,8 @@ Device device_from_environment() {
 
 }  // namespace
 
-void check_job(const Job& job, const RunOptions& options) {
-  check_options(options);
+void check_job(const Job& job) {
+  check_options(job.options);
   if (job.steps < 0) throw Error(text("the step count cannot be negative, but it is ", job.steps));
   if (job.source.step() > std::numeric_limits<std::int64_t>::max() - job.steps) {
     throw Error(text(job.steps, " more steps would overflow the grid's count of ", job.source.step()));
@@ -88,14 +90,17 @@ bool is_checked(const RunOptions& options) {
   return options.checked || setting == "1";
 }
 
-DeviceChoice choose_device(const Job& job, const RunOptions& options) {
-  DeviceChoice choice{options.device, {}};
-  if (choice.device == Device::automatic) choice.device = device_from_environment();
+bool is_literal(const RunOptions& options) {
+  return device_asked(options) == Device::sequential || is_checked(options);
+}
+
+DeviceChoice choose_device(const Job& job) {
+  DeviceChoice choice{device_asked(job.options), {}};
   if (choice.device == Device::hybrid) {
     throw DeviceError("the hybrid device is not supported: choose openmp or cuda");
   }
   if (choice.device == Device::automatic || choice.device == Device::cuda) {
-    const std::string obstacle = gpu_obstacle(job, options);
+    const std::string obstacle = gpu_obstacle(job);
     if (obstacle.empty()) return {Device::cuda, {}};
     if (choice.device == Device::cuda) throw DeviceError("cannot run on cuda: " + obstacle);
     choice = {Device::openmp, "not on a GPU: " + obstacle};

@@ -8,7 +8,7 @@
 namespace pskel::detail {
 
 // Throws if the job or its options are unsound. It changes nothing.
-void check_job(const Job& job, const RunOptions& options);
+void check_job(const Job& job);
 
 bool is_checked(const RunOptions& options);
 
@@ -17,6 +17,6 @@ struct DeviceChoice {
   std::string note;
 };
 
-DeviceChoice choose_device(const Job& job, const RunOptions& options);
+DeviceChoice choose_device(const Job& job);
 
 }  // namespace pskel::detail

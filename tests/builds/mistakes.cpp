@@ -39,6 +39,10 @@ int main() {
 
 #ifdef MISSING_FIELD
   pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, Functor{}, grid.clone()).run(grid, 1);
+#elif defined(MISSING_MASK)
+  pskel::Stencil(pskel::Mask<int, 2>(), pskel::edge::clamp, Functor{}).run(grid, 1);
+#elif defined(SUM_WITHOUT_MASK)
+  pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, pskel::WeightedSum{}).run(grid, 1);
 #else
   pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, Functor{}).run(grid, 1);
 #endif

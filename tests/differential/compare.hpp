@@ -70,21 +70,15 @@ class WrappedCopy {
 };
 
 // `gpu_engines` are those that the trials must reach on a GPU; on the CPU they must reach both.
-template <template <class> class Functor, class Cell, class... Fields, class Mask>
-void compare_with_sequential(Mask mask, const std::set<std::string>& gpu_engines) {
-  constexpr int rank = Mask::rank;
-  const std::uint32_t seed = sizeof(Cell) + 100 * Mask::radius + 1000 * Mask::is_star + 10000 * rank;
+template <class Cell, int Rank, class MakeStencil>
+void run_trials(int radius, std::uint32_t seed, const std::set<std::string>& gpu_engines,
+                const MakeStencil& make_stencil) {
   std::set<std::string> engines;
-  for (const Trial& trial : make_trials(rank, Mask::radius, seed)) {
-    Functor<Mask> functor;
-    functor.table = pskel::Args<std::uint32_t>(trial.extent.x);
-    fill_randomly(functor.table.hostArray, trial.extent.x * sizeof(std::uint32_t), trial.seed);
-    pskel::Stencil stencil(mask, boundary_of<Cell, rank>(trial), functor,
-                           random_array<Fields, rank>(trial, sizeof(Fields))...);
-
-    const pskel::Array<Cell, rank> expected = random_array<Cell, rank>(trial, 0);
-    const WrappedCopy<Cell, rank> wrapped(expected);
-    const pskel::Array<Cell, rank> actual = trial.is_wrapped ? wrapped.grid : expected.clone();
+  for (const Trial& trial : make_trials(Rank, radius, seed)) {
+    auto stencil = make_stencil(trial);
+    const pskel::Array<Cell, Rank> expected = random_array<Cell, Rank>(trial, 0);
+    const WrappedCopy<Cell, Rank> wrapped(expected);
+    const pskel::Array<Cell, Rank> actual = trial.is_wrapped ? wrapped.grid : expected.clone();
     stencil.run(expected, trial.steps, {.device = pskel::Device::sequential});
     pskel::detail::Access::overrides(stencil) = trial.overrides;
     const pskel::Report report = stencil.run(actual, trial.steps, trial.options);
@@ -100,6 +94,19 @@ void compare_with_sequential(Mask mask, const std::set<std::string>& gpu_engines
   CHECK(std::vector(engines.begin(), engines.end()) == std::vector(wanted.begin(), wanted.end()));
 }
 
+template <template <class> class Functor, class Cell, class... Fields, class Mask>
+void compare_with_sequential(Mask mask, const std::set<std::string>& gpu_engines) {
+  const std::uint32_t seed = sizeof(Cell) + 100 * Mask::radius + 1000 * Mask::is_star + 10000 * Mask::rank;
+  run_trials<Cell, Mask::rank>(Mask::radius, seed, gpu_engines, [&](const Trial& trial) {
+    Functor<Mask> functor;
+    functor.table = pskel::Args<std::uint32_t>(trial.extent.x);
+    fill_randomly(functor.table.hostArray, trial.extent.x * sizeof(std::uint32_t), trial.seed);
+    return pskel::Stencil(mask, boundary_of<Cell, Mask::rank>(trial), functor,
+                          random_array<Fields, Mask::rank>(trial, sizeof(Fields))...);
+  });
+}
+
 inline const std::set<std::string> every_gpu_engine{"direct", "strips", "tiles"};
+inline const std::set<std::string> without_strips{"direct", "tiles"};
 
 }  // namespace test

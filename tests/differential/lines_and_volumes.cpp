@@ -7,21 +7,25 @@ using pskel::box, pskel::star;
 TEST_SUITE_BEGIN("differential ranks");
 
 TEST_CASE("a line, with walls") {
-  compare_with_sequential<ScrambleWalls, std::uint32_t>(star<1, 1>, {"direct"});
+  compare_with_sequential<ScrambleWalls, std::uint32_t>(star<1, 1>, every_gpu_engine);
 }
 
 TEST_CASE("a line of struct cells, with radius 6 and a field") {
-  compare_with_sequential<Scramble, Record<std::uint16_t, 3>, std::uint8_t>(box<1, 6>, {"direct"});
+  compare_with_sequential<Scramble, Record<std::uint16_t, 3>, std::uint8_t>(box<1, 6>, every_gpu_engine);
 }
 
 TEST_CASE("a seven-point star, with a field") {
-  compare_with_sequential<Scramble, std::uint32_t, std::uint64_t>(star<3, 1>, {"direct"});
+  compare_with_sequential<Scramble, std::uint32_t, std::uint64_t>(star<3, 1>, every_gpu_engine);
 }
 
 TEST_CASE("a 27-point box, with walls") {
-  compare_with_sequential<ScrambleWalls, std::uint16_t>(box<3, 1>, {"direct"});
+  compare_with_sequential<ScrambleWalls, std::uint16_t>(box<3, 1>, every_gpu_engine);
 }
 
 TEST_CASE("a star of radius 3 in a volume, with walls") {
-  compare_with_sequential<ScrambleWalls, std::uint64_t>(star<3, 3>, {"direct"});
+  compare_with_sequential<ScrambleWalls, std::uint64_t>(star<3, 3>, without_strips);
+}
+
+TEST_CASE("a 13-point star") {
+  compare_with_sequential<Scramble, std::uint32_t>(star<3, 2>, every_gpu_engine);
 }

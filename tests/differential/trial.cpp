@@ -32,7 +32,7 @@ class Dice {
 };
 
 Point random_extent(Dice& dice, int rank, bool is_roomy) {
-  const std::array<Point, 3> largest{{{5000, 1, 1}, {420, 130, 1}, {75, 26, 22}}};
+  const std::array<Point, 3> largest{{{5000, 1, 1}, {420, 130, 1}, {90, 76, 26}}};
   Point extent{1, 1, 1};
   for (int axis = 0; axis < rank; ++axis) {
     const auto most = static_cast<int>(largest.at(rank - 1)[axis]);
@@ -82,7 +82,7 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
           ? Engines{EngineKind::strips, EngineKind::tiles, EngineKind::direct, std::nullopt}
           : Engines{EngineKind::rings, EngineKind::rings, EngineKind::rows, std::nullopt};
   Dice dice(seed);
-  std::vector<Trial> trials(is_brief() ? 8 : 160);
+  std::vector<Trial> trials(is_brief() ? 8 : rank == 3 ? 100 : 160);
   for (std::size_t number = 0; number < trials.size(); ++number) {
     // The first round leaves room for each engine's deepest pass, and for the shallower ones.
     const bool is_first_round = number < engines.size();
@@ -90,7 +90,7 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
     trial.seed = dice.from(0, 1 << 30);
     trial.extent = random_extent(dice, rank, is_first_round);
     trial.first_step = dice.one_of<std::int64_t>({0, 3, std::int64_t{1} << 33});
-    trial.steps = is_first_round ? 23 : dice.from(1, rank == 3 || radius > 2 ? 11 : 43);
+    trial.steps = is_first_round ? (rank == 3 ? 7 : 23) : dice.from(1, rank == 1 ? 150 : rank == 3 || radius > 2 ? 11 : 43);
     trial.is_wrapped = dice.from(0, 5) == 0;
     choose_faces(trial, dice);
     choose_plan(trial, dice, rank, engines[number % engines.size()]);

@@ -12,10 +12,10 @@ const GpuFacts card{.multiprocessors = 132,
                     .shared_bytes = 227 << 10,
                     .direct_run = 4,
                     .has_tiles = true,
-                    .strips = {{{{16, 4, 4, 1}, false, 1056}, {{4, 4, 4, 1}, false, 3696}}}};
+                    .strips = {{{{16, 4, 4, 3, 3}, 0, 528}, {{4, 4, 4, 3, 3}, 0, 1584}}}};
 
 Problem heat(int width, int height, std::int64_t steps, int most_depth = 1000) {
-  return {make_domain(make_shape(width, height), 1, true, {}), {4}, steps, most_depth};
+  return {make_domain(make_shape(width, height), footprint_of(star<2, 1>), {}), {4}, steps, most_depth};
 }
 
 }  // namespace
@@ -50,6 +50,6 @@ TEST_CASE("a large grid is fused, on every thread") {
 TEST_CASE("a tiny grid wakes no threads, and a kernel that spills is passed over") {
   CHECK(plan_openmp(heat(20, 20, 100), server).front().threads == 1);
   GpuFacts spilling = card;
-  spilling.strips[0].spills = true;
+  spilling.strips[0].stack_bytes = 500;
   CHECK(plan_cuda(heat(16384, 16384, 480), spilling).front().depth == 4);
 }

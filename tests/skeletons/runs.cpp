@@ -158,13 +158,23 @@ TEST_CASE("a resident grid is not moved, and a run keeps one more grid") {
   CHECK(detail::live_allocations() == blocks + device_twin);
 }
 
-TEST_CASE("no floating-point mode leaks out of a run") {
-  Stencil(star<2, 1>, edge::clamp, Diffuse{}).run(Array<float, 2>(500, 500), 9, on_device());
-  std::atomic<int> flushed = 0;
+TEST_CASE("denormals are flushed on the CPU when asked, and no floating-point mode leaks") {
+  const Stencil heat(star<2, 1>, edge::clamp, Diffuse{});
+  for (const bool flush : {false, true}) {
+    RunOptions options = on_device();
+    options.flush_denormals = flush;
+    Array<float, 2> plate(500, 500);
+    plate.fill(1e-40F);
+    heat.run(plate, 3, options);
+    const float expected = flush && device() != Device::cuda ? 0 : 1e-40F;
+    CHECK(cells_of(plate) == std::vector<float>(plate.size(), expected));
+
+    std::atomic<int> flushing_threads = 0;
 #pragma omp parallel
-  {
-    const volatile float tiny = 1e-38F;
-    if (tiny * 0.5F == 0) ++flushed;
+    {
+      const volatile float tiny = 1e-38F;
+      if (tiny * 0.5F == 0) ++flushing_threads;
+    }
+    CHECK(flushing_threads == 0);
   }
-  CHECK(flushed == 0);
 }

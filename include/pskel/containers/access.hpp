@@ -24,6 +24,11 @@ struct Access {
     return boundary.constants_;
   }
 
+  template <class Mask>
+  static const auto& contents(const Mask& mask) {
+    return mask.contents();
+  }
+
   template <class Stencil>
   static auto& overrides(Stencil& stencil) {
     return stencil.overrides_;

@@ -15,6 +15,7 @@ struct Fault {
   Point context;  // The cell that was being updated, or the container's extent.
   int radius = 0;
   bool is_star = false;
+  int entries = -1;  // How many a run-time Mask has.
 };
 
 // Throws the ShapeError that describes `fault`.

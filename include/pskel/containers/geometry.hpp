@@ -22,28 +22,31 @@ PSKEL_INLINE constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
 
-struct Point {
-  Index x = 0;
-  Index y = 0;
-  Index z = 0;
+template <class Integer>
+struct BasicPoint {
+  Integer x = 0;
+  Integer y = 0;
+  Integer z = 0;
 
-  PSKEL_INLINE constexpr Index operator[](int axis) const {
+  PSKEL_INLINE constexpr Integer operator[](int axis) const {
     return axis == 0 ? x : axis == 1 ? y : z;
   }
 
   // This point, with one coordinate replaced.
-  PSKEL_INLINE constexpr Point with(int axis, Index value) const {
+  PSKEL_INLINE constexpr BasicPoint with(int axis, Integer value) const {
     return {axis == 0 ? value : x, axis == 1 ? value : y, axis == 2 ? value : z};
   }
 
-  PSKEL_INLINE constexpr Point operator+(Point b) const { return {x + b.x, y + b.y, z + b.z}; }
-  PSKEL_INLINE constexpr Point operator-(Point b) const { return {x - b.x, y - b.y, z - b.z}; }
-  PSKEL_INLINE constexpr Point operator*(Index times) const {
+  PSKEL_INLINE constexpr BasicPoint operator+(BasicPoint b) const { return {x + b.x, y + b.y, z + b.z}; }
+  PSKEL_INLINE constexpr BasicPoint operator-(BasicPoint b) const { return {x - b.x, y - b.y, z - b.z}; }
+  PSKEL_INLINE constexpr BasicPoint operator*(Integer times) const {
     return {x * times, y * times, z * times};
   }
-  PSKEL_INLINE constexpr Index volume() const { return x * y * z; }
-  bool operator==(const Point&) const = default;
+  PSKEL_INLINE constexpr Integer volume() const { return x * y * z; }
+  bool operator==(const BasicPoint&) const = default;
 };
+
+using Point = BasicPoint<Index>;
 
 template <class... Indices>
 PSKEL_INLINE constexpr Point make_point(Indices... indices) {
@@ -53,35 +56,40 @@ PSKEL_INLINE constexpr Point make_point(Indices... indices) {
 }
 
 // The cells from `begin` up to, but not including, `end`.
-struct Box {
-  Point begin;
-  Point end;
+template <class Integer>
+struct BasicBox {
+  using Corner = BasicPoint<Integer>;
 
-  PSKEL_INLINE constexpr Point size() const { return end - begin; }
+  Corner begin;
+  Corner end;
+
+  PSKEL_INLINE constexpr Corner size() const { return end - begin; }
   PSKEL_INLINE constexpr bool empty() const {
     return begin.x >= end.x || begin.y >= end.y || begin.z >= end.z;
   }
-  PSKEL_INLINE constexpr bool contains(Point p) const {
+  PSKEL_INLINE constexpr bool contains(Corner p) const {
     return p.x >= begin.x && p.x < end.x && p.y >= begin.y && p.y < end.y && p.z >= begin.z &&
            p.z < end.z;
   }
-  PSKEL_INLINE constexpr Box grown(Point margin) const { return {begin - margin, end + margin}; }
+  PSKEL_INLINE constexpr BasicBox grown(Corner margin) const { return {begin - margin, end + margin}; }
 
   // This box, with its range along one axis replaced.
-  PSKEL_INLINE constexpr Box with(int axis, Index first, Index last) const {
+  PSKEL_INLINE constexpr BasicBox with(int axis, Integer first, Integer last) const {
     return {begin.with(axis, first), end.with(axis, last)};
   }
 
   // The part of this box that lies within `other`.
-  PSKEL_INLINE constexpr Box within(const Box& other) const {
+  PSKEL_INLINE constexpr BasicBox within(const BasicBox& other) const {
     return {{larger(begin.x, other.begin.x), larger(begin.y, other.begin.y),
              larger(begin.z, other.begin.z)},
             {smaller(end.x, other.end.x), smaller(end.y, other.end.y),
              smaller(end.z, other.end.z)}};
   }
 
-  bool operator==(const Box&) const = default;
+  bool operator==(const BasicBox&) const = default;
 };
+
+using Box = BasicBox<Index>;
 
 // How many cells apart two neighbours along y, and two along z, lie in memory.
 struct Strides {

@@ -1,6 +1,8 @@
 // Masks: the offsets that a functor may read.
 #pragma once
 
+#include "pskel/containers/geometry.hpp"
+
 namespace pskel {
 
 /// A mask known at compile time. Name one as `star<Rank, Radius>` or `box<Rank, Radius>`.
@@ -22,4 +24,47 @@ inline constexpr StaticMask<Rank, Radius, true> star{};
 template <int Rank, int Radius>
 inline constexpr StaticMask<Rank, Radius, false> box{};
 
+namespace detail {
+
+template <class Mask>
+inline constexpr bool is_static_mask = false;
+
+template <int Rank, int Radius, bool IsStar>
+inline constexpr bool is_static_mask<StaticMask<Rank, Radius, IsStar>> = true;
+
+// What the engines need to know of either kind of mask.
+struct Footprint {
+  int reach[6] = {};  // Towards each face.
+  bool is_star = true;
+  int points = 0;
+
+  PSKEL_FN constexpr int radius() const {
+    int most = 0;
+    for (const int distance : reach) most = larger(most, distance);
+    return most;
+  }
+};
+
+PSKEL_INLINE constexpr bool is_on_an_axis(Point offset) {
+  return (offset.x != 0 ? 1 : 0) + (offset.y != 0 ? 1 : 0) + (offset.z != 0 ? 1 : 0) <= 1;
+}
+
+template <int Rank, int Radius, bool IsStar>
+PSKEL_FN constexpr Footprint footprint_of(StaticMask<Rank, Radius, IsStar> /*mask*/) {
+  Footprint footprint{{}, IsStar, 1};
+  for (int axis = 0; axis < Rank; ++axis) {
+    footprint.reach[2 * axis] = footprint.reach[2 * axis + 1] = Radius;
+    const Index points = footprint.points + Index{2} * Radius * (IsStar ? 1 : footprint.points);
+    footprint.points = static_cast<int>(smaller<Index>(points, INT32_MAX));
+  }
+  return footprint;
+}
+
+template <int Rank, int Radius, bool IsStar>
+PSKEL_INLINE constexpr bool is_in_mask(StaticMask<Rank, Radius, IsStar> /*mask*/, Point offset) {
+  return Box{{}, {1, 1, 1}}.grown({Radius, Radius, Radius}).contains(offset) &&
+         (!IsStar || is_on_an_axis(offset));
+}
+
+}  // namespace detail
 }  // namespace pskel

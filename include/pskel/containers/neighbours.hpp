@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "pskel/containers/geometry.hpp"
+#include "pskel/containers/offset.hpp"
 
 namespace pskel {
 namespace detail {
@@ -41,10 +42,11 @@ class Neighbours {
   PSKEL_INLINE T operator()(Offsets... offsets) const {
     static_assert(sizeof...(Offsets) == Rank,
                   "pskel: wrong rank: Neighbours takes one offset for each axis of the grid");
-    const detail::Point offset = detail::make_point(offsets...);
-    if (reader_ != nullptr) return reader_(context_, offset.x, offset.y, offset.z);
-    return centre_[strides_.offset(offset)];
+    return at(detail::make_point(offsets...));
   }
+
+  /// The same, for an offset of a Mask.
+  PSKEL_INLINE T operator()(Offset<Rank> offset) const { return at(detail::point_of(offset)); }
 
   /// The centre's position, and the extents, always those of the whole grid.
   PSKEL_INLINE int x() const { return place_.x; }
@@ -67,6 +69,11 @@ class Neighbours {
       : reader_(reader), context_(context), place_(place) {}
 
  private:
+  PSKEL_INLINE T at(detail::Point offset) const {
+    if (reader_ != nullptr) return reader_(context_, offset.x, offset.y, offset.z);
+    return centre_[strides_.offset(offset)];
+  }
+
   const T* centre_ = nullptr;
   detail::Strides strides_;
   Reader reader_ = nullptr;

@@ -3,6 +3,7 @@
 
 #include "pskel/containers/boundary.hpp"
 #include "pskel/containers/geometry.hpp"
+#include "pskel/containers/mask.hpp"
 
 namespace pskel::detail {
 
@@ -31,6 +32,7 @@ struct Domain {
   int rank;
   int radius;
   bool is_star;
+  int points;  // How many offsets the mask has.
   Point extent;
   Point reach;  // The radius along each axis: 0 along those that the rank leaves out.
   Edge edges[face_count];
@@ -62,21 +64,25 @@ struct Domain {
     return {is_periodic(0) ? map(0, site.x) : site.x, is_periodic(1) ? map(1, site.y) : site.y,
             is_periodic(2) ? map(2, site.z) : site.z};
   }
-
-  // The sites beyond one face that the mask reaches from `readers`. A star reaches no corner; for
-  // a box, a corner belongs to the later axis.
-  PSKEL_INLINE Box halo(const Box& readers, int face) const {
-    const int axis = face / 2;
-    const Box reached = readers.grown(reach);
-    Box sites = is_star ? readers : reached;
-    for (int later = axis + 1; later < 3; ++later) {
-      sites = sites.within(sites.with(later, present.begin[later], present.end[later]));
-    }
-    return face % 2 == 0 ? sites.with(axis, reached.begin[axis], present.begin[axis])
-                         : sites.with(axis, present.end[axis], reached.end[axis]);
-  }
 };
 
-Domain make_domain(Shape shape, int radius, bool is_star, const Edges& edges);
+// The sites beyond one face of `present` that a mask reaches from `readers`. A star reaches no
+// corner; for a box, a corner belongs to the later axis.
+template <class Integer>
+PSKEL_INLINE BasicBox<Integer> halo_of(const BasicBox<Integer>& readers, int face,
+                                       const BasicBox<Integer>& present, BasicPoint<Integer> reach,
+                                       bool is_star) {
+  const int axis = face / 2;
+  const BasicBox<Integer> reached = readers.grown(reach);
+  BasicBox<Integer> sites = is_star ? readers : reached;
+  for (int later = 1; later < 3; ++later) {
+    if (later <= axis) continue;
+    sites = sites.within(sites.with(later, present.begin[later], present.end[later]));
+  }
+  return face % 2 == 0 ? sites.with(axis, reached.begin[axis], present.begin[axis])
+                       : sites.with(axis, present.end[axis], reached.end[axis]);
+}
+
+Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges);
 
 }  // namespace pskel::detail

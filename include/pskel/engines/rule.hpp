@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "pskel/containers/neighbours.hpp"
 #include "pskel/containers/slot.hpp"
 #include "pskel/engines/pass.hpp"
+#include "pskel/engines/weighted_sum.hpp"
 
 namespace pskel::detail {
 
@@ -34,10 +36,15 @@ struct Rule {
   using Layers = LayerList<GridLayer, FieldLayers...>;
   static constexpr int layer_count = 1 + sizeof...(FieldLayers);
   static constexpr int rank = Mask::rank;
-  static constexpr int radius = Mask::radius;
-  static constexpr bool is_star = Mask::is_star;
+
+  using MaskType = Mask;
+  static constexpr bool has_static_mask = is_static_mask<Mask>;
+
+  // WeightedSum over a run-time Mask. Its loop over the entries goes outside the loop over cells.
+  static constexpr bool sums_entries = std::is_same_v<Functor, WeightedSum>;
 
   Functor functor;
+  Mask mask;
   Slots<Cell, 2 * Mask::rank> constants;
 
   // The new value of one cell. Each engine has its own `source`, which knows where the cells lie.
@@ -78,7 +85,13 @@ struct Rule {
   // NOLINTBEGIN(readability-identifier-naming)
   template <class... Views>
   PSKEL_INLINE Result functor_must_be_marked_PSKEL_FN(Views... views) const {
-    return static_cast<Result>(functor(views...));
+    if constexpr (sums_entries) {
+      return sum_entries<Result>(views..., mask);
+    } else if constexpr (has_static_mask) {
+      return static_cast<Result>(functor(views...));
+    } else {
+      return static_cast<Result>(functor(views..., mask));
+    }
   }
 
   PSKEL_INLINE Cell ghost_must_be_marked_PSKEL_FN(Cell inside, Face face, Site site) const {
@@ -87,7 +100,20 @@ struct Rule {
   // NOLINTEND(readability-identifier-naming)
 };
 
+#ifdef PSKEL_REPRODUCIBLE
+inline constexpr bool is_reproducible = true;
+#else
+inline constexpr bool is_reproducible = false;
+#endif
+
 }  // namespace PSKEL_BUILD
+
+// The Rule for a grid and fields of these cell types, which it numbers.
+template <class Mask, class Result, class Functor, class... Cells, int... Numbers>
+Rule<Mask, Result, Functor, Layer<Cells, Numbers>...> number_layers(LayerList<Cells...>, std::integer_sequence<int, Numbers...>);
+
+template <class Mask, class Result, class Functor, class... Cells>
+using RuleFor = decltype(number_layers<Mask, Result, Functor>(LayerList<Cells...>{}, std::make_integer_sequence<int, sizeof...(Cells)>{}));
 
 // A source for Rule::update: the whole mask lies in memory, `offset` cells into each input.
 template <int Rank>

@@ -20,22 +20,15 @@ struct BoundedSource {
   }
 
  private:
-  PSKEL_INLINE static bool in_mask(Point offset) {
-    constexpr Index radius = Rule::radius;
-    const int axes_left = (offset.x != 0) + (offset.y != 0) + (offset.z != 0);
-    return Box{{}, {1, 1, 1}}.grown({radius, radius, radius}).contains(offset) &&
-           (!Rule::is_star || axes_left <= 1);
-  }
-
   template <class Layer>
   PSKEL_FN static typename Layer::Cell read(const void* context, Index dx, Index dy, Index dz) {
     const auto& self = *static_cast<const BoundedSource*>(context);
     const Domain& domain = self.pass.domain;
     Point site = self.cell + Point{dx, dy, dz};
-    if (self.pass.checked && !in_mask({dx, dy, dz})) {
-      raise_fault(
-          {Fault::outside_mask, Rule::rank, {dx, dy, dz}, self.cell, Rule::radius, Rule::is_star},
-          self.pass.note);
+    if (self.pass.checked && !is_in_mask(self.rule.mask, {dx, dy, dz})) {
+      raise_fault({Fault::outside_mask, Rule::rank, {dx, dy, dz}, self.cell, domain.radius,
+                   domain.is_star, Rule::has_static_mask ? -1 : domain.points},
+                  self.pass.note);
       site = self.cell;
     }
 

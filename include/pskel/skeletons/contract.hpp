@@ -50,6 +50,7 @@ enum class Mistake {
   wrong_result,
   truncated_result,
   wrong_ghost,
+  misplaced_sum,
 };
 
 template <class Functor, class Cell>
@@ -63,40 +64,53 @@ constexpr bool has_unusable_ghost() {
   }
 }
 
-template <class Functor, int Rank, class Result, class Cell, class... Fields>
+// `Arguments` are what the functor is called with.
+template <class Functor, int Rank, class Result, class Cell, class... Arguments>
 constexpr Mistake find_mistake() {
   using Declared = SignatureOf<Functor>;
   constexpr int declared_rank = rank_of_view<typename Declared::First>;
   if constexpr (!std::is_class_v<Functor>) {
     return Mistake::not_an_object;
-  } else if constexpr (std::is_invocable_v<const Functor&, Neighbours<Cell, Rank>&,
-                                           Neighbours<Fields, Rank>&...>) {
-    using Returned = std::remove_cvref_t<
-        std::invoke_result_t<const Functor&, Neighbours<Cell, Rank>&, Neighbours<Fields, Rank>&...>>;
+  } else if constexpr (std::is_invocable_v<const Functor&, Arguments&...>) {
+    using Returned = std::remove_cvref_t<std::invoke_result_t<const Functor&, Arguments&...>>;
+    if (std::is_same_v<Functor, WeightedSum>) return Mistake::none;  // It rounds by itself.
     if (!std::is_convertible_v<Returned, Result>) return Mistake::wrong_result;
     if (std::is_floating_point_v<Returned> && std::is_integral_v<Result>) {
       return Mistake::truncated_result;
     }
     return has_unusable_ghost<Functor, Cell>() ? Mistake::wrong_ghost : Mistake::none;
-  } else if constexpr (std::is_invocable_v<Functor&, Neighbours<Cell, Rank>&,
-                                           Neighbours<Fields, Rank>&...>) {
+  } else if constexpr (std::is_invocable_v<Functor&, Arguments&...>) {
     return Mistake::not_const;
+  } else if constexpr (std::is_same_v<Functor, WeightedSum>) {
+    return Mistake::misplaced_sum;
   } else if constexpr (declared_rank == 0) {
     return Mistake::wrong_parameters;
   } else if constexpr (declared_rank != Rank) {
     return Mistake::wrong_rank;
-  } else if constexpr (Declared::parameters != 1 + sizeof...(Fields)) {
+  } else if constexpr (Declared::parameters != sizeof...(Arguments)) {
     return Mistake::wrong_count;
   } else {
     return Mistake::wrong_cell;
   }
 }
 
+template <class Functor, class Mask, class Result, class Cell, class... Fields>
+constexpr Mistake find_mistake_with() {
+  constexpr int rank = Mask::rank;
+  if constexpr (is_static_mask<Mask>) {
+    return find_mistake<Functor, rank, Result, Cell, Neighbours<Cell, rank>, Neighbours<Fields, rank>...>();
+  } else {
+    return find_mistake<Functor, rank, Result, Cell, Neighbours<Cell, rank>, Neighbours<Fields, rank>..., const Mask>();
+  }
+}
+
 // Returns whether the functor is sound, so that the caller can spare the user the errors that
 // would follow from the first.
-template <class Functor, int Rank, class Result, class Cell, class... Fields>
+template <class Functor, class Mask, class Result, class Cell, class... Fields>
 constexpr bool check_functor() {
-  constexpr Mistake mistake = find_mistake<Functor, Rank, Result, Cell, Fields...>();
+  constexpr Mistake mistake = find_mistake_with<Functor, Mask, Result, Cell, Fields...>();
+  static_assert(mistake != Mistake::misplaced_sum,
+                "pskel: WeightedSum needs a Mask, which holds its weights, and takes no field");
   static_assert(mistake != Mistake::not_an_object,
                 "pskel: a functor must be a struct or a lambda, since a function pointer can be "
                 "neither inlined nor sent to a GPU");
@@ -108,7 +122,8 @@ constexpr bool check_functor() {
                 "pskel: wrong cell type: each of the functor's Neighbours must have the cell type "
                 "of its grid or field");
   static_assert(mistake != Mistake::wrong_count,
-                "pskel: the functor must take one Neighbours for the grid and one for each field");
+                "pskel: the functor must take one Neighbours for the grid and one for each field, "
+"and then the Mask if it is made at run time");
   static_assert(mistake != Mistake::wrong_parameters,
                 "pskel: the functor needs a const operator() that takes a Neighbours<Cell, Rank> "
                 "for the grid, and one for each field");

@@ -2,29 +2,40 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "pskel/containers/grid.hpp"
 #include "pskel/engines/kernels.hpp"
-#include "pskel/engines/overrides.hpp"
+#include "pskel/engines/phase.hpp"
 #include "pskel/skeletons/options.hpp"
 #include "pskel/skeletons/report.hpp"
 
 namespace pskel::detail {
 
-struct Job {
+// What to do, with no word of the functor.
+struct Request {
+  Grid& source;
+  Grid& target;  // The source itself, unless this is an `apply`.
+  std::int64_t steps;
+  const RunOptions& options;
+  std::optional<Tuned>* to_tune = nullptr;  // If set, the job measures plans and changes no cell.
+};
+
+struct Job : Request {
   const void* rule;
   Kernels kernels;
   Domain domain;
-  Grid& source;
-  Grid& target;  // The source itself, unless this is an `apply`.
-  std::span<Grid* const> fields;
-  std::int64_t steps;
+  std::span<const std::shared_ptr<Grid>> fields;
   bool changes_cell_type;
   Overrides overrides;
+  std::optional<Tuned> tuned;
 };
 
 // Checks the job, chooses a device, plans, and carries the plan out.
-Report run_job(const Job& job, const RunOptions& options);
+Report run_job(const Job& job);
+
+// Whether a run with these options must follow the definition to the letter.
+bool is_literal(const RunOptions& options);
 
 }  // namespace pskel::detail

@@ -44,6 +44,10 @@ struct RunOptions {
 
   /// A GPU run queues its work behind what this stream holds. It still returns only when done.
   StreamHandle stream = nullptr;
+
+  /// Makes the CPU treat denormal numbers as zero during the run, since they can slow it many times
+  /// over. A GPU takes them at full speed, and keeps them.
+  bool flush_denormals = false;
 };
 
 }  // namespace pskel

@@ -3,12 +3,14 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
 #include "pskel/containers/array.hpp"
 #include "pskel/containers/boundary.hpp"
 #include "pskel/containers/mask.hpp"
+#include "pskel/engines/shaped_sum.hpp"
 #include "pskel/skeletons/contract.hpp"
 #include "pskel/skeletons/job.hpp"
 
@@ -17,15 +19,17 @@ inline namespace PSKEL_BUILD {
 
 /// `Stencil(mask, boundary, functor, fields...)`; the template arguments are deduced.
 /// The boundary is one of the `edge::` rules, or a Boundary.
-template <class Mask, class Edges, class Functor, class... Fields>
+template <class MaskType, class Edges, class Functor, class... Fields>
 class Stencil {
+  static constexpr int rank = MaskType::rank;
   static_assert(sizeof...(Fields) < detail::most_layers, "pskel: a Stencil takes 16 fields at most");
-  static_assert((std::is_same_v<Fields, Array<typename Fields::value_type, Mask::rank>> && ...),
+  static_assert((std::is_same_v<Fields, Array<typename Fields::value_type, rank>> && ...),
                 "pskel: each field must be an Array with the rank of the mask");
 
  public:
-  Stencil(Mask /*mask*/, Edges boundary, Functor functor, const Fields&... fields)
-      : boundary_(boundary),
+  Stencil(MaskType mask, Edges boundary, Functor functor, const Fields&... fields)
+      : mask_(mask),
+        boundary_(boundary),
         functor_(std::move(functor)),
         fields_{detail::Access::share(fields)...} {}
 
@@ -36,59 +40,88 @@ class Stencil {
   /// Advances `grid` by `steps` steps.
   template <class Cell, int Rank>
   Report run(Array<Cell, Rank> grid, std::int64_t steps, const RunOptions& options = {}) const {
-    return advance<true>(grid, grid, steps, options, std::index_sequence_for<Fields...>{});
+    detail::Grid& cells = *detail::Access::share(grid);
+    return submit<true, Cell, Cell, Rank, Rank>({cells, cells, steps, options});
   }
 
   /// Writes the step after `in` to `out`, which may have another cell type, or be `in` itself.
   template <class Cell, int Rank, class Result, int OutRank>
   Report apply(const Array<Cell, Rank>& in, Array<Result, OutRank> out,
                const RunOptions& options = {}) const {
-    return advance<false>(in, out, 1, options, std::index_sequence_for<Fields...>{});
+    return submit<false, Cell, Result, Rank, OutRank>(
+        {*detail::Access::share(in), *detail::Access::share(out), 1, options});
+  }
+
+  /// Times the likely plans on `grid`, which it leaves as it is, and keeps the fastest for later
+  /// runs of that shape with these options. The functor sees up to `most_steps` steps from the
+  /// grid's own. The Report is the fastest plan's.
+  template <class Cell, int Rank>
+  Report tune(const Array<Cell, Rank>& grid, const RunOptions& options = {},
+              std::int64_t most_steps = 256) {
+    detail::Grid& cells = *detail::Access::share(grid);
+    return submit<true, Cell, Cell, Rank, Rank>({cells, cells, most_steps, options, &tuned_});
   }
 
  private:
   friend detail::Access;
 
-  template <bool Fused, class Cell, int Rank, class Result, int OutRank, std::size_t... Numbers>
-  Report advance(const Array<Cell, Rank>& in, const Array<Result, OutRank>& out, std::int64_t steps,
-                 const RunOptions& options, std::index_sequence<Numbers...>) const {
-    if constexpr (Rank != Mask::rank || OutRank != Mask::rank) {
-      static_assert(Rank == Mask::rank && OutRank == Mask::rank,
+  template <bool Fused, class Cell, class Result, int Rank, int OutRank>
+  Report submit(const detail::Request& request) const {
+    if constexpr (Rank != rank || OutRank != rank) {
+      static_assert(Rank == rank && OutRank == rank,
                     "pskel: wrong rank: the grid must have the rank of the mask");
       return {};
-    } else if constexpr (!detail::check_functor<Functor, Rank, Result, Cell, typename Fields::value_type...>()) {
+    } else if constexpr (!detail::check_functor<Functor, MaskType, Result, Cell,
+                                                typename Fields::value_type...>()) {
       return {};
     } else if constexpr (!std::is_convertible_v<Edges, Boundary<Cell, Rank>>) {
       static_assert(std::is_convertible_v<Edges, Boundary<Cell, Rank>>,
                     "pskel: the boundary must be an edge:: rule, or a Boundary of the grid's cell "
                     "type and rank");
       return {};
+    } else if constexpr (std::is_same_v<Functor, WeightedSum>) {
+      return submit_sum<Fused, Cell, Result>(request, detail::CommonShapes<rank>{});
     } else {
-      using Rule = detail::Rule<Mask, Result, Functor, detail::Layer<Cell, 0>,
-                                detail::Layer<typename Fields::value_type, Numbers + 1>...>;
-      const Boundary<Cell, Rank> boundary = boundary_;
-      const Rule rule{functor_, detail::Access::constants(boundary)};
-      const std::array<detail::Grid*, sizeof...(Fields)> fields{fields_[Numbers].get()...};
-      detail::Grid& source = *detail::Access::share(in);
-      return detail::run_job({.rule = &rule,
-                              .kernels = detail::compile_kernels<Rule, Fused>(),
-                              .domain = detail::make_domain(source.shape(), Mask::radius,
-                                                            Mask::is_star,
-                                                            detail::Access::edges(boundary)),
-                              .source = source,
-                              .target = *detail::Access::share(out),
-                              .fields = fields,
-                              .steps = steps,
-                              .changes_cell_type = !std::is_same_v<Cell, Result>,
-                              .overrides = overrides_},
-                             options);
+      return submit_rule<Fused, Cell, Result>(request, mask_, functor_);
     }
   }
 
+  // Tries each shape in turn, and last the loop over the entries.
+  template <bool Fused, class Cell, class Result, class Shape, class... Others>
+  Report submit_sum(const detail::Request& request, detail::ShapeList<Shape, Others...>) const {
+    using Weight = decltype(mask_.weight(0));
+    // Summing in another order changes the rounding, which must not change an integer.
+    constexpr bool is_exact = std::is_integral_v<Weight> && std::is_integral_v<Cell>;
+    constexpr bool must_keep_order = !is_exact && (std::is_integral_v<Result> || detail::is_reproducible);
+    detail::ShapedSum<Shape, Weight, Result> sum;
+    if (sum.adopt(mask_, must_keep_order) && !detail::is_literal(request.options)) {
+      return submit_rule<Fused, Cell, Result>(request, Shape{}, sum);
+    }
+    if constexpr (sizeof...(Others) > 0) {
+      return submit_sum<Fused, Cell, Result>(request, detail::ShapeList<Others...>{});
+    } else {
+      return submit_rule<Fused, Cell, Result>(request, mask_, functor_);
+    }
+  }
+
+  template <bool Fused, class Cell, class Result, class RuleMask, class RuleFunctor>
+  Report submit_rule(const detail::Request& request, const RuleMask& mask,
+                     const RuleFunctor& functor) const {
+    using Rule = detail::RuleFor<RuleMask, Result, RuleFunctor, Cell, typename Fields::value_type...>;
+    const Boundary<Cell, rank> boundary = boundary_;
+    const Rule rule{functor, mask, detail::Access::constants(boundary)};
+    const detail::Domain domain = detail::make_domain(
+        request.source.shape(), detail::footprint_of(mask), detail::Access::edges(boundary));
+    return detail::run_job({request, &rule, detail::compile_kernels<Rule, Fused>(), domain, fields_,
+                            !std::is_same_v<Cell, Result>, overrides_, tuned_});
+  }
+
+  MaskType mask_;
   Edges boundary_;
   Functor functor_;
   std::array<std::shared_ptr<detail::Grid>, sizeof...(Fields)> fields_;
   detail::Overrides overrides_;
+  std::optional<detail::Tuned> tuned_;
 };
 
 }  // namespace PSKEL_BUILD

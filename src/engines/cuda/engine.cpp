@@ -13,12 +13,10 @@
 namespace pskel::detail {
 namespace {
 
-constexpr unsigned lanes = warp_lanes;
-
 class CudaEngine final : public Engine {
  public:
   CudaEngine(const Work& work, bool checked, Transfers& transfers)
-      : work_(work), stream_(transfers.stream) {
+      : work_(work), kernels_(work.kernels.gpu), stream_(transfers.stream) {
     if (checked || work.kernels.checks_indices) {
       const Fault none;
       note_ = DeviceBuffer<Fault>(1);
@@ -26,13 +24,11 @@ class CudaEngine final : public Engine {
     }
     {
       const ArgsRecorder recorder(transfers, note_.data());
-      rule_ = work.kernels.copy_rule(work.rule);
+      rule_ = kernels_.copy_rule(work.rule);
     }
-    if (work.plan.front().engine == EngineKind::direct) return;
-    // Always the same limit, since another thread may be launching this kernel.
-    check(cuda_api::allow_shared_bytes(work.kernels.tiles, current_gpu().shared_bytes_per_block),
-          "raising the tile kernel's shared memory");
-    if (work.plan.front().engine == EngineKind::strips) rim_.emplace();
+    for (const Phase& phase : work.plan) {
+      if (phase.engine == EngineKind::strips && !rim_) rim_.emplace();
+    }
   }
 
   void advance(const Phase& phase, const Pass& pass) override {
@@ -65,38 +61,36 @@ class CudaEngine final : public Engine {
   }
 
   void launch_direct() {
-    const DirectLaunch direct = direct_launch(pass_.domain, work_.kernels.direct_run);
-    launch({work_.kernels.direct, static_cast<unsigned>(direct.blocks), direct.threads, 0, stream_},
+    const DirectLaunch direct = direct_launch(pass_.domain, kernels_.direct_run);
+    launch({kernels_.direct, static_cast<unsigned>(direct.blocks), direct.threads, 0, stream_},
            direct.layout, "launching the direct kernel");
   }
 
   void launch_tiles(const Box& interior, Point tile, StreamHandle stream) {
     const TileLayout layout = tile_layout(pass_.domain, interior, tile, pass_.depth);
     if (layout.block_count == 0) return;
-    launch({work_.kernels.tiles,
+    launch({kernels_.tiles,
             static_cast<unsigned>(layout.block_count),
-            {lanes, tile_warps, 1},
-            tile_shared_bytes(work_.problem, layout),
+            {tile_threads, 1, 1},
+            tile_shared_bytes(work_.problem, layout.buffer_cells),
             stream},
            layout, "launching the tile kernel");
   }
 
   void launch_strips_and_rim(const Phase& phase) {
-    const StripKernel& kernel = work_.kernels.strips.at(phase.kernel);
+    const StripKernel& kernel = kernels_.strips.at(phase.kernel);
     const Box interior = strip_interior(pass_.domain, kernel.shape);
-    const Index strips = div_up(interior.size().x, phase.tile.x);
-    const Index pieces = strips * div_up(interior.size().y, phase.tile.y);
-    const StripLayout layout{rectangle_of(interior), static_cast<int>(strips),
-                             static_cast<int>(phase.tile.y), rows_are_aligned(kernel.shape)};
+    const StripLayout layout{tiling_of(interior, phase.tile), rows_are_aligned(kernel.shape), getenv("PF") ? atoi(getenv("PF")) : 0};
+    const int blocks = div_up(layout.pieces.counts.volume(), kernel.shape.pieces_in_block(pass_.domain.rank));
     Rim& rim = rim_.value();
 
     rim.event.record(stream_);
     rim.event.hold(rim.stream);
-    launch_tiles(interior, {phase.rim_length, phase.rim_length, 1}, rim.stream);
+    if (!getenv("NORIM")) launch_tiles(interior, {phase.rim_length, phase.rim_length, phase.rim_length}, rim.stream);
     launch({kernel.entry,
-            static_cast<unsigned>(div_up(pieces, strip_warps)),
-            {lanes, strip_warps, 1},
-            0,
+            static_cast<unsigned>(blocks),
+            {static_cast<unsigned>(kernel.shape.threads()), 1, 1},
+            strip_shared_bytes(work_.problem, kernel.shape),
             stream_},
            layout, "launching the strip kernel");
     rim.event.record(rim.stream);
@@ -107,7 +101,8 @@ class CudaEngine final : public Engine {
   bool rows_are_aligned(const StripShape& shape) const {
     auto address_bits = reinterpret_cast<std::uintptr_t>(pass_.output);
     for (const void* input : pass_.inputs) address_bits |= reinterpret_cast<std::uintptr_t>(input);
-    return address_bits % 16 == 0 && pass_.domain.extent.x % shape.group_cells == 0;
+    const Domain& domain = pass_.domain;
+    return address_bits % 16 == 0 && (domain.rank == 1 || domain.extent.x % shape.group_cells == 0);
   }
 
   void throw_any_fault() {
@@ -117,6 +112,7 @@ class CudaEngine final : public Engine {
   }
 
   Work work_;
+  const GpuKernels& kernels_;
   StreamHandle stream_;
   DeviceBuffer<Fault> note_;
   std::shared_ptr<void> rule_;  // A copy whose Args point at device memory.
@@ -124,31 +120,7 @@ class CudaEngine final : public Engine {
   Pass pass_{};
 };
 
-StripFacts survey_strips(const StripKernel& kernel, int multiprocessors) {
-  if (kernel.entry == nullptr) return {};
-  std::size_t local_bytes = 0;
-  int blocks = 0;
-  check(cuda_api::local_bytes(kernel.entry, local_bytes), "inspecting the strip kernel");
-  check(cuda_api::resident_blocks(kernel.entry, warp_lanes * strip_warps, blocks),
-        "inspecting the strip kernel");
-  return {kernel.shape, local_bytes > 0, blocks * strip_warps * multiprocessors};
-}
-
 }  // namespace
-
-GpuFacts survey_kernels(const Kernels& kernels) {
-  const GpuInfo& gpu = current_gpu();
-  // This also starts CUDA and loads the program's kernels, before the run's clock starts.
-  std::size_t local_bytes = 0;
-  check(cuda_api::local_bytes(kernels.direct, local_bytes),
-        "loading the kernels, which must be compiled for this GPU's architecture");
-  return {.multiprocessors = gpu.multiprocessors,
-          .shared_bytes = gpu.shared_bytes_per_block,
-          .direct_run = kernels.direct_run,
-          .has_tiles = kernels.tiles != nullptr,
-          .strips = {survey_strips(kernels.strips[0], gpu.multiprocessors),
-                     survey_strips(kernels.strips[1], gpu.multiprocessors)}};
-}
 
 std::unique_ptr<Engine> make_cuda_engine(const Work& work, bool checked, Transfers& transfers) {
   return std::make_unique<CudaEngine>(work, checked, transfers);

@@ -6,6 +6,21 @@
 #include "pskel/runtime/allocation.hpp"
 
 namespace pskel::detail {
+namespace {
+
+// A periodic axis has no end. This one lies past any fused grid, with room for a halo.
+IntPoint narrow(Point point) {
+  constexpr Index far = Index{3} << 29;
+  const auto along = [&](int axis) { return static_cast<int>(larger(-far, smaller(point[axis], far))); };
+  return {along(0), along(1), along(2)};
+}
+
+IntBox narrow(const Box& box) { return {narrow(box.begin), narrow(box.end)}; }
+
+// Rounded up, so that each buffer is aligned for any cell, whatever the one before holds.
+Index whole_lines(Index cells) { return align_up(cells, allocation_alignment); }
+
+}  // namespace
 
 DirectLaunch direct_launch(const Domain& domain, int run) {
   // A narrow grid gets narrow, tall blocks, so that few threads fall outside it.
@@ -25,31 +40,37 @@ DirectLaunch direct_launch(const Domain& domain, int run) {
 
 Box strip_interior(const Domain& domain, const StripShape& shape) {
   const Box groups{{}, domain.extent.with(0, align_down(domain.extent.x, shape.group_cells))};
-  return groups.grown({-shape.margin(domain.radius), -shape.depth * domain.reach.y, 0});
+  return groups.grown((domain.reach * -shape.depth).with(0, -shape.margin(domain.radius)));
+}
+
+std::size_t strip_shared_bytes(const Problem& problem, const StripShape& shape) {
+  return problem.domain.rank == 3 ? shape.shared_cells(problem.domain.radius) * problem.cell_bytes() : 0;
+}
+
+Tiling tiling_of(const Box& cells, Point tile) {
+  return {narrow(cells), narrow(tile), narrow(Tiles(cells, tile).counts())};
+}
+
+Point frame_size(const Domain& domain, const Box& cells, Point tile, int depth) {
+  const Point halo = domain.reach * depth;
+  const Point room = cells.grown(halo).within(domain.present.grown(domain.reach)).size();
+  return Box{{}, tile + halo * 2}.within({{}, room}).size();
 }
 
 TileLayout tile_layout(const Domain& domain, const Box& interior, Point tile, int depth) {
-  TileLayout layout{};
-  layout.present = rectangle_of(domain.present);
-  layout.updated = rectangle_of(domain.updated);
+  TileLayout layout{.present = narrow(domain.present), .updated = narrow(domain.updated)};
+  Tiling* region = layout.regions;
   for_each_box_around(interior, domain.whole(), [&](const Box& cells) {
-    const Point size{smaller(cells.size().x, tile.x), smaller(cells.size().y, tile.y), 1};
-    const Tiles tiles(cells, size);
-    layout.regions[layout.region_count++] = {
-        rectangle_of(cells), static_cast<int>(size.x), static_cast<int>(size.y),
-        static_cast<int>(tiles.counts().x), layout.block_count};
-    layout.block_count += static_cast<int>(tiles.count());
-
-    // Rounded up, so that each buffer is aligned for any cell, whatever the one before holds.
-    const Index frame = align_up((size + domain.reach * (2 * Index{depth})).volume(),
-                                 allocation_alignment);
+    *region = tiling_of(cells, tile);
+    layout.block_count += region++->counts.volume();
+    const Index frame = whole_lines(frame_size(domain, cells, tile, depth).volume());
     layout.buffer_cells = larger(layout.buffer_cells, static_cast<int>(frame));
   });
   return layout;
 }
 
-std::size_t tile_shared_bytes(const Problem& problem, const TileLayout& layout) {
-  return layout.buffer_cells * (2 * problem.cell_bytes() + problem.field_bytes());
+std::size_t tile_shared_bytes(const Problem& problem, Index frame_cells) {
+  return whole_lines(frame_cells) * (2 * problem.cell_bytes() + problem.field_bytes());
 }
 
 }  // namespace pskel::detail

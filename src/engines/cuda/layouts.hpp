@@ -18,9 +18,17 @@ DirectLaunch direct_launch(const Domain& domain, int run);
 // The cells that a strip kernel can advance without meeting a face. May be empty.
 Box strip_interior(const Domain& domain, const StripShape& shape);
 
+std::size_t strip_shared_bytes(const Problem& problem, const StripShape& shape);
+
+Tiling tiling_of(const Box& cells, Point tile);
+
+// The size of the largest of these tiles with its halo. Beyond a wall, one step's reach is enough.
+Point frame_size(const Domain& domain, const Box& cells, Point tile, int depth);
+
 // Tiles of at most `tile` cells over all of the grid that lies outside `interior`.
 TileLayout tile_layout(const Domain& domain, const Box& interior, Point tile, int depth);
 
-std::size_t tile_shared_bytes(const Problem& problem, const TileLayout& layout);
+// The shared memory for frames of so many cells.
+std::size_t tile_shared_bytes(const Problem& problem, Index frame_cells);
 
 }  // namespace pskel::detail

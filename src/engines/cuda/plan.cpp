@@ -1,9 +1,11 @@
 // Chooses the GPU's engine, depth and tile.
 #include "engines/plan.hpp"
 
-#include <optional>
+#include <algorithm>
+#include <cmath>
 
 #include "engines/boxes.hpp"
+#include "engines/cuda/costs.hpp"
 #include "engines/cuda/layouts.hpp"
 #include "engines/cuda/tuning.hpp"
 
@@ -12,94 +14,155 @@ namespace {
 
 class GpuPlanner {
  public:
-  GpuPlanner(const Problem& problem, const GpuFacts& gpu)
-      : problem_(problem), domain_(problem.domain), overrides_(problem.overrides), gpu_(gpu) {}
-
-  // The best passes for as long as they fit, then the best for the steps that are left.
-  Plan plan() const {
-    Plan plan;
-    for (std::int64_t steps = problem_.steps; steps > 0; steps %= plan.back().depth) {
-      plan.push_back(best(static_cast<int>(smaller<std::int64_t>(steps, problem_.most_depth))));
-      plan.back().passes = steps / plan.back().depth;
-    }
-    return plan;
-  }
-
- private:
-  Phase best(int most_depth) const {
+  GpuPlanner(const Problem& problem, const GpuFacts& gpu, int most_depth)
+      : problem_(problem), domain_(problem.domain), gpu_(gpu), costs_(problem, gpu) {
+    add_direct();
     // The fused kernels count in ints, and run on a little past the grid.
     constexpr Index largest_extent = Index{1} << 30;
-    if (gpu_.has_tiles && most_depth > 1 && overrides_.engine != EngineKind::direct &&
-        larger(domain_.extent.x, domain_.extent.y) <= largest_extent) {
-      const bool large = domain_.extent.volume() >= gpu_tuning::least_strip_cells;
-      if (overrides_.engine ? overrides_.engine == EngineKind::strips : large) {
-        for (int kernel = 0; kernel < static_cast<int>(gpu_.strips.size()); ++kernel) {
-          if (const std::optional<Phase> phase = strips(kernel, most_depth)) return *phase;
-        }
-      }
-      if (overrides_.engine || !large) {
-        if (const std::optional<Phase> phase = tiles(most_depth)) return *phase;
-      }
+    const Point extent = domain_.extent;
+    if (!gpu.has_tiles || std::max({extent.x, extent.y, extent.z}) > largest_extent ||
+        domain_.radius > most_fused_radius) {
+      return;
     }
+    for (int kernel = 0; kernel < std::ssize(gpu.strips); ++kernel) add_strips(kernel, most_depth);
+    for (const int depth : gpu_tuning::tile_depths) {
+      if (most_depth < 2 || !add_tiles(smaller(depth, most_depth)) || depth >= most_depth) break;
+    }
+  }
+
+  std::vector<Phase> candidates;
+
+ private:
+  void add_direct() {
     const DirectLaunch launch = direct_launch(domain_, gpu_.direct_run);
     const Point block{launch.threads[0], launch.threads[1], 1};
     const int slowest = domain_.rank - 1;
-    return {.engine = EngineKind::direct,
-            .tile = block.with(slowest, block[slowest] * gpu_.direct_run)};
+    candidates.push_back({.engine = EngineKind::direct,
+                          .tile = block.with(slowest, block[slowest] * gpu_.direct_run),
+                          .cost = costs_.direct()});
   }
 
-  bool fits(const Box& interior, Point tile, int depth) const {
-    return tile_shared_bytes(problem_, tile_layout(domain_, interior, tile, depth)) <=
-           smaller(gpu_.shared_bytes, gpu_tuning::tile_shared_bytes);
+  bool fits(const Box& interior, Point tile, int depth, std::size_t bytes) const {
+    Index frame = 0;
+    for_each_box_around(interior, domain_.whole(), [&](const Box& cells) {
+      frame = larger(frame, frame_size(domain_, cells, tile, depth).volume());
+    });
+    return tile_shared_bytes(problem_, frame) <= smaller(bytes, gpu_.shared_bytes);
   }
 
-  std::optional<Phase> strips(int kernel, int most_depth) const {
-    const StripFacts& facts = gpu_.strips.at(kernel);
-    const int depth = facts.shape.depth;
-    if (depth == 0 || depth > most_depth || (facts.spills && !overrides_.engine)) return {};
-    const Box interior = strip_interior(domain_, facts.shape);
-    if (interior.empty()) return {};
-
-    int rim_length = overrides_.batch > 0 ? overrides_.batch : gpu_tuning::rim_length;
-    while (rim_length > 0 && !fits(interior, {rim_length, rim_length, 1}, depth)) rim_length /= 2;
-    if (rim_length == 0) return {};
-
-    // Pieces fill the GPU a whole number of times, so that it does not end half idle.
-    const Index width = facts.shape.useful_width(domain_.radius);
-    const Index strips = div_up(interior.size().x, width);
-    const Index rows = interior.size().y;
-    const Index waves =
-        div_up(strips * div_up(rows, gpu_tuning::longest_piece_rows), facts.resident_warps);
-    const Index pieces = larger<Index>(waves * facts.resident_warps / strips, 1);
-    const Index piece_rows = overrides_.tile.y > 0 ? overrides_.tile.y : div_up(rows, pieces);
-    return Phase{.engine = EngineKind::strips,
-                 .depth = depth,
-                 .tile = {width, piece_rows, 1},
-                 .kernel = kernel,
-                 .rim_length = rim_length};
-  }
-
-  std::optional<Phase> tiles(int most_depth) const {
-    const Point tile = overrides_.tile.x > 0 ? overrides_.tile : gpu_tuning::tile;
-    const int reach = gpu_tuning::tile_reach * (overrides_.engine ? 4 : 1);
-    for (int depth = smaller(most_depth, reach / larger(domain_.radius, 1)); depth > 1; --depth) {
-      if (fits({}, tile, depth)) {
-        return Phase{.engine = EngineKind::tiles, .depth = depth, .tile = tile};
-      }
+  // The longest side of the tiles around `interior` that fit in so many bytes. It is 0 if
+  // they would be nearly all halo.
+  Index longest_side(const Box& interior, int depth, std::size_t bytes) const {
+    Index side = 0;
+    for (Index more = 1 << 14; more > 0; more /= 2) {
+      if (fits(interior, {side + more, side + more, side + more}, depth, bytes)) side += more;
     }
-    return {};
+    return 2 * side >= Index{depth} * domain_.radius ? side : 0;
+  }
+
+  // The grid in as many tiles as there are multiprocessors, or a few less, about as wide as tall.
+  Point spread_tile() const {
+    std::array axes{0, 1, 2};
+    std::ranges::sort(axes, {}, [&](int axis) { return domain_.extent[axis]; });
+    Point tile = domain_.extent;
+    Index blocks = gpu_.multiprocessors;
+    auto cells = static_cast<double>(tile.volume());
+    for (int left = 3; const int axis : axes) {
+      const auto length = static_cast<double>(tile[axis]);
+      const double side = std::pow(cells / static_cast<double>(blocks), 1.0 / left--);
+      const Index cuts = std::clamp<Index>(std::llround(length / side), 1, smaller(blocks, tile[axis]));
+      tile = tile.with(axis, div_up(tile[axis], cuts));
+      blocks /= cuts;
+      cells /= length;
+    }
+    return tile;
+  }
+
+  // Returns whether deeper passes are worth trying.
+  bool add_tiles(int depth) {
+    const std::size_t before = candidates.size();
+    const auto add = [&](Point tile) {
+      if (tile.x < 1 || !fits({}, tile, depth, gpu_.shared_bytes)) return;
+      if (Tiles(domain_.whole(), tile).count() > INT32_MAX) return;
+      candidates.push_back({.engine = EngineKind::tiles,
+                            .depth = depth,
+                            .tile = tile,
+                            .cost = costs_.tiles(tile, depth) / depth});
+    };
+    add(problem_.overrides.tile.x > 0 ? problem_.overrides.tile : spread_tile());
+    if (candidates.size() > before) return true;
+
+    // Two blocks on a multiprocessor, so that one works while the other loads.
+    const Index side = longest_side({}, depth, gpu_.shared_bytes / 2 - 1024);
+    const Point extent = domain_.extent;
+    if (side > 0) add({even_length(extent.x, side), even_length(extent.y, side), even_length(extent.z, side)});
+    return candidates.size() > before;
+  }
+
+  void add_strips(int kernel, int most_depth) {
+    const StripFacts& facts = gpu_.strips.at(kernel);
+    const StripShape& shape = facts.shape;
+    const int depth = domain_.rank == 1 ? smaller(shape.depth, most_depth) : shape.depth;
+    if (depth < 2 || depth > most_depth || facts.resident_blocks == 0) return;
+    if (facts.stack_bytes > gpu_tuning::harmless_stack_bytes && !problem_.overrides.engine) return;
+    const Box interior = strip_interior(domain_, shape);
+    if (interior.empty()) return;
+
+    Index rim_length = longest_side(interior, depth, gpu_tuning::rim_shared_bytes);
+    if (rim_length == 0) rim_length = longest_side(interior, depth, gpu_.shared_bytes);
+    if (rim_length == 0) return;
+    if (problem_.overrides.batch > 0) rim_length = smaller<Index>(rim_length, problem_.overrides.batch);
+
+    const int axis = domain_.rank - 1;
+    Phase phase{.engine = EngineKind::strips,
+                .depth = depth,
+                .tile = {shape.width() - 2 * shape.margin(domain_.radius),
+                         domain_.rank == 3 ? shape.height() - 2 * depth * domain_.radius : 1, 1},
+                .kernel = kernel,
+                .rim_length = static_cast<int>(rim_length)};
+    for (const Index longest : gpu_tuning::longest_pieces) {
+      const Point before = phase.tile;
+      if (axis > 0) phase.tile = phase.tile.with(axis, piece_length(facts, interior, phase.tile, longest));
+      if (phase.tile == before && longest != gpu_tuning::longest_pieces.front()) continue;
+      phase.cost = costs_.strips(facts, phase) / depth;
+      candidates.push_back(phase);
+    }
+  }
+
+  // Pieces fill the GPU a whole number of times, so that it does not end half idle.
+  Index piece_length(const StripFacts& facts, const Box& interior, Point tile, Index longest) const {
+    const int axis = domain_.rank - 1;
+    if (problem_.overrides.tile[axis] > 0) return problem_.overrides.tile[axis];
+    const Index length = interior.size()[axis];
+    const Index strips = Tiles(interior, tile.with(axis, length)).count();
+    const Index at_once = facts.resident_pieces(domain_.rank);
+    const Index waves = div_up(strips * div_up(length, longest), at_once);
+    return div_up(length, larger<Index>(waves * at_once / strips, 1));
   }
 
   const Problem& problem_;
   const Domain& domain_;
-  const Overrides& overrides_;
   const GpuFacts& gpu_;
+  GpuCosts costs_;
 };
 
 }  // namespace
 
+std::vector<Phase> cuda_candidates(const Problem& problem, const GpuFacts& gpu, int most_depth) {
+  return GpuPlanner(problem, gpu, most_depth).candidates;
+}
+
+// The best passes for as long as they fit, then the best for the steps that are left.
 Plan plan_cuda(const Problem& problem, const GpuFacts& gpu) {
-  return GpuPlanner(problem, gpu).plan();
+  Plan plan;
+  for (std::int64_t steps = problem.steps; steps > 0; steps %= plan.back().depth) {
+    const auto most_depth = static_cast<int>(smaller<std::int64_t>(steps, problem.most_depth));
+    plan.push_back(problem.tuned && problem.tuned->depth <= most_depth
+                       ? *problem.tuned
+                       : best_of(cuda_candidates(problem, gpu, most_depth), problem.overrides));
+    plan.back().passes = steps / plan.back().depth;
+  }
+  return plan;
 }
 
 }  // namespace pskel::detail

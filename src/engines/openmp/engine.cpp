@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "engines/boxes.hpp"
+#include "engines/denormals.hpp"
 #include "engines/openmp/worker.hpp"
 
 namespace pskel::detail {
@@ -33,6 +34,7 @@ class OpenmpEngine final : public Engine {
 
 #pragma omp parallel num_threads(phase.threads)
     try {
+      const DenormalFlush flush(work_.flushes_denormals);
       Sweeper sweeper(work_, kernel_, pass);
       if (phase.engine == EngineKind::rings) {
         // These tiles are few and large, so a thread takes the next one when it is free.

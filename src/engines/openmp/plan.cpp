@@ -17,47 +17,29 @@ class CpuPlanner {
   CpuPlanner(const Problem& problem, const CpuInfo& cpu)
       : problem_(problem), domain_(problem.domain), cpu_(cpu) {
     const double reads = static_cast<double>(domain_.extent.volume()) *
-                         static_cast<double>(problem.mask_points());
+                         static_cast<double>(larger(domain_.points, 1));
     const double worth = problem.overrides.engine ? cpu.threads : reads / reads_for_each_thread;
     threads_ = static_cast<int>(larger(1.0, smaller<double>(worth, cpu.threads)));
   }
 
-  // Passes of nearly equal depth, so that no shallow pass is left over at the end.
-  Plan plan() const {
-    const std::int64_t passes = div_up(problem_.steps, best_depth());
-    const auto depth = static_cast<int>(problem_.steps / passes);
-    const std::int64_t deeper = problem_.steps % passes;
-    Plan plan;
-    if (deeper > 0) plan.push_back(phase(depth + 1, deeper));
-    plan.push_back(phase(depth, passes - deeper));
-    return plan;
+  std::vector<Phase> candidates(int most_depth) const {
+    std::vector<Phase> phases{rows_phase()};
+    if (most_depth < 2 || domain_.radius > most_fused_radius) return phases;
+    for (const int listed : depths) {
+      const int depth = smaller(listed, most_depth);
+      for (const Index bytes : row_bytes) {
+        const Phase phase = rings_phase(depth, bytes);
+        const bool is_new = phase.depth != phases.back().depth || phase.tile != phases.back().tile;
+        if (is_new && (ring_bytes(phase) <= ring_budget() || problem_.overrides.engine)) phases.push_back(phase);
+      }
+      if (depth == most_depth) break;
+    }
+    return phases;
   }
 
  private:
-  int best_depth() const {
-    const auto most = static_cast<int>(smaller<std::int64_t>(problem_.most_depth, problem_.steps));
-    if (problem_.overrides.engine) {
-      return problem_.overrides.engine == EngineKind::rings ? smaller(most, depths.front()) : 1;
-    }
-    int best = 1;
-    double least = update_cost() + memory_cost();
-    for (const int candidate : depths) {
-      const int depth = smaller(candidate, most);
-      if (depth < 2) break;
-      const Phase rings = phase(depth, 1);
-      if (ring_bytes(rings) > ring_budget()) continue;
-      const double cost = update_cost() * redundancy(rings, depth - 1) +
-                          (memory_cost() + ring_pass_cost) * redundancy(rings, 2 * depth) / depth;
-      if (cost < least) {
-        least = cost;
-        best = depth;
-      }
-    }
-    return best;
-  }
-
   // Costs are for one cell, in units of a five-point update in the first cache.
-  double update_cost() const { return larger(1.0, static_cast<double>(problem_.mask_points()) / 5); }
+  double update_cost() const { return larger(1.0, static_cast<double>(domain_.points) / 5); }
 
   double memory_cost() const {
     const auto cell_bytes = static_cast<double>(2 * problem_.cell_bytes() + problem_.field_bytes());
@@ -85,13 +67,18 @@ class CpuPlanner {
     return static_cast<std::size_t>(ring_share_of_level2 * static_cast<double>(cpu_.level2_bytes));
   }
 
-  Phase phase(int depth, std::int64_t passes) const {
-    Phase phase = depth == 1 ? rows_phase() : rings_phase(depth);
-    phase.passes = passes;
+  Phase completed(Phase phase) const {
     if (problem_.overrides.tile.x > 0) phase.tile = problem_.overrides.tile;
     if (problem_.overrides.batch > 0) phase.batch = problem_.overrides.batch;
     const Index tiles = Tiles(domain_.whole(), phase.tile).count();
     phase.threads = static_cast<int>(smaller<Index>(threads_, tiles));
+    if (phase.depth == 1) {
+      phase.cost = update_cost() + memory_cost();
+    } else {
+      const double row_cost = 1 + row_overhead_cells / static_cast<double>(phase.tile.x);
+      phase.cost = update_cost() * row_cost * redundancy(phase, phase.depth - 1) +
+                   (memory_cost() + ring_pass_cost) * redundancy(phase, 2 * phase.depth) / phase.depth;
+    }
     return phase;
   }
 
@@ -103,18 +90,18 @@ class CpuPlanner {
     tile.x = even_length(extent.x, cells);
     tile.y = even_length(extent.y, cells / tile.x);
     tile.z = even_length(extent.z, cells / (tile.x * tile.y));
-    return {.engine = EngineKind::rows, .tile = tile};
+    return completed({.engine = EngineKind::rows, .tile = tile});
   }
 
-  Phase rings_phase(int depth) const {
+  Phase rings_phase(int depth, Index bytes) const {
     const Point extent = domain_.extent;
     const auto cell_bytes = static_cast<Index>(problem_.cell_bytes() + problem_.field_bytes());
-    const Index width = domain_.rank == 1 ? 2 * row_bytes / cell_bytes : row_bytes / cell_bytes;
+    const Index width = bytes / cell_bytes;
     Phase phase{.engine = EngineKind::rings,
                 .depth = depth,
                 .tile = {align_up(even_length(extent.x, larger<Index>(width, 16)), 16), 1, 1},
                 .batch = domain_.rank == 2 ? batch_rows : 1};
-    if (domain_.rank == 1) return phase;
+    if (domain_.rank == 1) return completed(phase);
 
     // A 3D tile is as tall as its rings can be and still fit the cache.
     if (domain_.rank == 3) {
@@ -132,7 +119,7 @@ class CpuPlanner {
     const Index wanted = threads_ == 1 ? 1 : div_up(threads_ * tiles_for_each_thread, columns);
     const Index cuts = larger(at_least, align_down(smaller(wanted, extent[axis] / shortest), at_least));
     phase.tile = phase.tile.with(axis, div_up(extent[axis], cuts));
-    return phase;
+    return completed(phase);
   }
 
   const Problem& problem_;
@@ -143,8 +130,25 @@ class CpuPlanner {
 
 }  // namespace
 
+std::vector<Phase> openmp_candidates(const Problem& problem, const CpuInfo& cpu, int most_depth) {
+  return CpuPlanner(problem, cpu).candidates(most_depth);
+}
+
+// Passes of nearly equal depth, so that no shallow pass is left over at the end.
 Plan plan_openmp(const Problem& problem, const CpuInfo& cpu) {
-  return CpuPlanner(problem, cpu).plan();
+  const auto most_depth = static_cast<int>(smaller<std::int64_t>(problem.steps, problem.most_depth));
+  Phase phase = problem.tuned && problem.tuned->depth <= most_depth
+                    ? *problem.tuned
+                    : best_of(openmp_candidates(problem, cpu, most_depth), problem.overrides);
+  const std::int64_t passes = div_up(problem.steps, phase.depth);
+  const std::int64_t deeper = problem.steps % passes;
+  phase.depth = static_cast<int>(problem.steps / passes);
+  phase.passes = passes - deeper;
+  if (deeper == 0) return {phase};
+  Plan plan{phase, phase};
+  plan.front().depth += 1;
+  plan.front().passes = deeper;
+  return plan;
 }
 
 }  // namespace pskel::detail

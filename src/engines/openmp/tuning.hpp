@@ -7,9 +7,10 @@
 
 namespace pskel::detail::cpu_tuning {
 
-inline constexpr std::array depths{48, 32, 24, 16, 12, 8, 6, 4, 3, 2};
+inline constexpr std::array depths{2, 3, 4, 6, 8, 12, 16, 24, 32, 48};
 
-inline constexpr Index row_bytes = 4096;
+inline constexpr std::array<Index, 3> row_bytes{2048, 4096, 8192};
+inline constexpr double row_overhead_cells = 100;
 inline constexpr int batch_rows = 4;
 inline constexpr double ring_share_of_level2 = 0.75;
 

@@ -5,14 +5,16 @@
 
 #include "pskel/containers/slot.hpp"
 #include "pskel/engines/cuda/layout.hpp"
+#include "pskel/engines/rule.hpp"
 
 namespace pskel::detail {
+
+inline constexpr unsigned all_lanes = 0xffffffff;
 
 // The value that the lane `distance` away holds, for any cell. A lane with no such neighbour gets
 // its own value back, which is at least a real cell.
 template <class T>
 __device__ __forceinline__ T from_lane(T value, int distance) {
-  constexpr unsigned all_lanes = 0xffffffff;
   unsigned words[(sizeof(T) + 3) / 4] = {};
   memcpy(words, &value, sizeof(T));
 #pragma unroll
@@ -49,11 +51,58 @@ struct alignas(larger(alignof(T), smaller<std::size_t>(16, sizeof(T) * Count & -
   }
 };
 
+// Where a lane's cells lie in each row of the grid.
+struct Columns {
+  int first;
+  int width;    // Of the grid.
+  int begin;    // The columns that the warp stores.
+  int end;
+  bool aligned;
+};
+
+// One lane's cells of one row.
+template <class T, int Count, int GroupCells>
+struct LaneRow {
+  Group<T, GroupCells> groups[Count / GroupCells];
+
+  __device__ __forceinline__ T& operator[](int n) { return groups[n / GroupCells].cells[n % GroupCells]; }
+  __device__ __forceinline__ const T& operator[](int n) const {
+    return groups[n / GroupCells].cells[n % GroupCells];
+  }
+
+  // Beyond the row's end it takes the last real cells, whose results are dropped.
+  __device__ __forceinline__ static int column_of(int group, const Columns& columns) {
+    return min(columns.first + group * GroupCells, (columns.width / GroupCells - 1) * GroupCells);
+  }
+
+  __device__ __forceinline__ void load(const T* row, const Columns& columns) {
+#pragma unroll
+    for (int group = 0; group < Count / GroupCells; ++group) {
+      groups[group].load(row + column_of(group, columns), columns.aligned);
+    }
+  }
+
+  // Starts a row on its way to the L2 cache, which takes no registers.
+  __device__ __forceinline__ static void prefetch([[maybe_unused]] const T* row,
+                                                  [[maybe_unused]] const Columns& columns) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(row + column_of(0, columns)));
+#endif
+  }
+
+  __device__ __forceinline__ void store(T* row, const Columns& columns) const {
+#pragma unroll
+    for (int group = 0; group < Count / GroupCells; ++group) {
+      const int x = columns.first + group * GroupCells;
+      if (x >= columns.begin && x < columns.end) groups[group].store(row + x, columns.aligned);
+    }
+  }
+};
+
 // The last `Height` rows that a lane has seen, with room for `Radius` neighbours on each side.
 template <class T, int Height, int Width, int Radius>
 struct Window {
   static constexpr int pitch = Width + 2 * Radius;
-  using Row = Slots<T, Width>;
 
   Slots<T, Height * pitch> cells;
 
@@ -67,12 +116,22 @@ struct Window {
     for (int n = 0; n < Height * pitch; ++n) cells[n] = cell;
   }
 
-  // Drops the oldest row. In a loop unrolled `Height` times, this only renames registers.
-  __device__ __forceinline__ void push(const Row& row) {
+  // Drops the oldest rows. In a loop that is unrolled far enough, this only renames registers.
+  __device__ __forceinline__ void drop(int rows) {
 #pragma unroll
-    for (int n = 0; n < (Height - 1) * pitch; ++n) cells[n] = cells[n + pitch];
+    for (int n = 0; n < (Height - rows) * pitch; ++n) cells[n] = cells[n + rows * pitch];
+  }
+
+  template <class Row>
+  __device__ __forceinline__ void set(int row, const Row& values) {
 #pragma unroll
-    for (int n = 0; n < Width; ++n) cells[(Height - 1) * pitch + Radius + n] = row[n];
+    for (int n = 0; n < Width; ++n) cells[row * pitch + Radius + n] = values[n];
+  }
+
+  template <class Row>
+  __device__ __forceinline__ void push(const Row& values) {
+    drop(1);
+    set(Height - 1, values);
   }
 
   // Fetches one row's sideways neighbours from the lanes that hold them.
@@ -85,5 +144,21 @@ struct Window {
     }
   }
 };
+
+// A dropped result may lie anywhere, but the functor is only ever told of inner cells.
+template <class Mask>
+__device__ __forceinline__ Place inner_place(IntPoint cell, const Pass& pass, std::int64_t step) {
+  const auto inward = [&](int axis) {
+    const int last = static_cast<int>(pass.domain.extent[axis]) - 1 - Mask::radius;
+    return axis < Mask::rank ? min(max(cell[axis], Mask::radius), last) : 0;
+  };
+  return place_of({inward(0), inward(1), inward(2)}, pass.domain.extent, step);
+}
+
+// The number of this warp among all the launch's. Through a shuffle, the compiler learns that the
+// whole warp has one number.
+__device__ __forceinline__ int warp_number() {
+  return __shfl_sync(all_lanes, blockIdx.x * (blockDim.x / warp_lanes) + threadIdx.x / warp_lanes, 0);
+}
 
 }  // namespace pskel::detail

@@ -8,33 +8,28 @@ namespace pskel::detail {
 inline constexpr int warp_lanes = 32;
 
 // The fused kernels count in ints, which are faster on a GPU. The planner sees that they suffice.
-struct Rectangle {
-  int left;
-  int top;
-  int right;
-  int bottom;
+using IntPoint = BasicPoint<int>;
+using IntBox = BasicBox<int>;
 
-  PSKEL_INLINE int width() const { return right - left; }
-  PSKEL_INLINE int height() const { return bottom - top; }
-  PSKEL_INLINE Box box() const { return {{left, top, 0}, {right, bottom, 1}}; }
-  PSKEL_INLINE Rectangle grown(int margin) const {
-    return {left - margin, top - margin, right + margin, bottom + margin};
+PSKEL_INLINE Point widen(IntPoint point) { return {point.x, point.y, point.z}; }
+
+// A box cut into tiles, numbered x first.
+struct Tiling {
+  IntBox cells;
+  IntPoint tile;
+  IntPoint counts;
+
+  PSKEL_INLINE IntPoint corner_of(int number) const {
+    const int line = number / counts.x;
+    return cells.begin +
+           IntPoint{number % counts.x * tile.x, line % counts.y * tile.y, line / counts.y * tile.z};
   }
-  PSKEL_INLINE Rectangle within(const Rectangle& other) const {
-    return {larger(left, other.left), larger(top, other.top), smaller(right, other.right),
-            smaller(bottom, other.bottom)};
-  }
-  PSKEL_INLINE bool contains(int x, int y) const {
-    return x >= left && x < right && y >= top && y < bottom;
+
+  PSKEL_INLINE IntBox operator[](int number) const {
+    const IntPoint corner = corner_of(number);
+    return cells.within({corner, corner + tile});
   }
 };
-
-PSKEL_INLINE Rectangle rectangle_of(const Box& box) {
-  const auto narrow = [](Index value) {
-    return static_cast<int>(larger<Index>(-INT32_MAX, smaller<Index>(value, INT32_MAX)));
-  };
-  return {narrow(box.begin.x), narrow(box.begin.y), narrow(box.end.x), narrow(box.end.y)};
-}
 
 // For the direct kernel. Blocks are numbered along one line, since a launch's other two
 // dimensions end at 65,535.
@@ -45,49 +40,48 @@ struct DirectLayout {
 
 inline constexpr int direct_threads = 256;
 
-// For the tile kernel: up to four rectangles, each cut into tiles, one for each block.
+// For the tile kernel: the whole grid or the sides of its rim, with a tile for each block.
 struct TileLayout {
-  struct Region {
-    Rectangle cells;
-    int tile_width;
-    int tile_height;
-    int tiles_across;
-    int first_block;
-  };
-
-  Region regions[4];
-  int region_count;
+  Tiling regions[6];
   int block_count;
   int buffer_cells;  // Room for the largest tile with its halo.
-  Rectangle present;
-  Rectangle updated;
+  IntBox present;
+  IntBox updated;
 };
 
-inline constexpr int tile_warps = 8;
+inline constexpr int tile_threads = 512;
 
-// For the strip kernel: one rectangle, cut into strips and those into pieces, one for each warp.
+// For the strip kernels: the interior, in pieces. In rank 3 a block takes each, and otherwise a warp.
 struct StripLayout {
-  Rectangle cells;
-  int strips;
-  int piece_rows;
+  Tiling pieces;
   bool aligned;  // Whether every row of every layer allows the widest loads and stores.
+  int prefetch;
 };
-
-inline constexpr int strip_warps = 2;
 
 // What a strip kernel is compiled for.
 struct StripShape {
-  int depth;
-  int lane_cells;   // How many neighbouring cells of a row each lane holds.
-  int group_cells;  // How many of them are loaded or stored at once.
-  int rows_ahead;   // How many rows are being loaded while one is used.
+  int depth = 0;
+  int lane_cells = 1;   // How many neighbouring cells of a row each lane holds.
+  int group_cells = 1;  // How many of them are loaded or stored at once.
+  int ahead = 1;        // How many rows, or planes, are being loaded while one is used.
+  int unroll = 1;       // Unrolling by the mask's span saves moves, but takes more registers.
+  int warps = 2;        // In a block.
+  int lane_rows = 1;    // Rank 3: how many rows of a plane each lane holds.
+  int lanes_across = warp_lanes;
+
+  PSKEL_FN constexpr int threads() const { return warps * warp_lanes; }
+  PSKEL_FN constexpr int pieces_in_block(int rank) const { return rank == 3 ? 1 : warps; }
+  PSKEL_FN constexpr int width() const { return lanes_across * lane_cells; }
+  PSKEL_FN constexpr int height() const { return threads() / lanes_across * lane_rows; }
 
   // The columns at each side of a strip that go wrong for want of neighbours, in whole groups.
   PSKEL_FN constexpr int margin(int radius) const {
     return (depth * radius + group_cells - 1) / group_cells * group_cells;
   }
-  PSKEL_FN constexpr int useful_width(int radius) const {
-    return warp_lanes * lane_cells - 2 * margin(radius);
+
+  // Rank 3: each level's first and last rows of each lane, twice over.
+  PSKEL_FN constexpr int shared_cells(int radius) const {
+    return 2 * depth * 2 * radius * threads() * lane_cells;
   }
 };
 

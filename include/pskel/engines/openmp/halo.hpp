@@ -13,7 +13,7 @@ void fill_halo(const void* erased_rule, const Domain& domain, const Patch& patch
   const Rule& rule = *static_cast<const Rule*>(erased_rule);
   const PatchReader<Cell> cell_at{patch};
   for (int face = 0; face < 2 * Rule::rank; ++face) {
-    const Box sites = domain.halo(readers, face);
+    const Box sites = halo_of(readers, face, domain.present, domain.reach, domain.is_star);
     if (sites.empty()) continue;
     for (Index z = sites.begin.z; z < sites.end.z; ++z) {
       for (Index y = sites.begin.y; y < sites.end.y; ++y) {

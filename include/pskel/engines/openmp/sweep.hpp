@@ -38,12 +38,25 @@ struct RowWork {
     for (Index x = begin; x < begin + count; ++x) update(x);
   }
 
+  // WeightedSum takes `Count` cells through the mask together, so that its loop vectorises.
+  template <int Count>
+  __attribute__((always_inline)) void sum_row(Index width) const {
+    const auto* const cells = static_cast<const typename Rule::Cell*>(inputs[0]) + offset;
+    for (Index next = 0; next < width; next += Count) {
+      const Index x = smaller(next, width - Count);
+      sum_entries_of_run<Count>(output + x, cells + x, 1, strides, rule.mask);
+    }
+  }
+
   // The middle of the row is done in whole vectors that start on cache lines. Each ragged end is
   // one more vector, which overlaps the middle: a pure functor may see a cell twice.
   __attribute__((always_inline)) void update_row(Index width) const noexcept {
     constexpr Index cell_bytes = sizeof(typename Rule::Result);
     constexpr Index lanes = cell_bytes == 1 ? 64 : cell_bytes == 2 ? 32 : 16;
-    if (width < lanes) {
+    if constexpr (Rule::sums_entries) {
+      if (width >= 64) return sum_row<64>(width);
+    }
+    if (width < lanes || Rule::sums_entries) {
       for (Index x = 0; x < width; ++x) update(x);
       return;
     }

@@ -1,0 +1,181 @@
+"""Heat with fixed edges, as each peer would have it written.
+
+A form takes a NumPy grid and a step count. It returns a function that takes those steps and waits
+for them, and one that fetches the cells.
+"""
+
+import functools
+import os
+
+import numpy
+
+
+def update(centre, neighbours):
+    return centre + 0.8 / len(neighbours) * (sum(neighbours[1:], neighbours[0]) - len(neighbours) * centre)
+
+
+def moves(rank):
+    """The offsets of a cell's neighbours."""
+    return [
+        [sign if other == axis else 0 for other in range(rank)] for axis in range(rank) for sign in (-1, 1)
+    ]
+
+
+def heat_step(u):
+    """The next values of the interior, for any array that slices like NumPy's."""
+
+    def moved(offset):
+        return u[tuple(slice(1 + by, length - 1 + by) for by, length in zip(offset, u.shape))]
+
+    return update(moved([0] * u.ndim), [moved(offset) for offset in moves(u.ndim)])
+
+
+def devito_form(options, cells, steps):
+    import devito
+
+    devito.configuration["log-level"] = "ERROR"
+    devito.configuration["language"] = "openmp"
+    grid = devito.Grid(shape=cells.shape, dtype=numpy.float32)
+    u = devito.TimeFunction(name="u", grid=grid, space_order=1)
+    u.data[:] = cells
+    neighbours = [u.subs(axis, axis + sign * axis.spacing) for axis in grid.dimensions for sign in (-1, 1)]
+    equation = devito.Eq(u.forward, update(u, neighbours), subdomain=grid.interior)
+    operator = devito.Operator(equation, opt=("advanced", options))
+
+    # The first run finds the block sizes, and the later ones keep them.
+    blocks = {}
+
+    def run():
+        if not blocks:
+            tuned = operator.arguments(time_M=steps - 1, autotune=("aggressive", "preemptive"))
+            blocks.update({name: size for name, size in tuned.items() if name.endswith("_size") and "blk" in name})
+            blocks["time_M"] = steps - 1
+        operator.apply(**blocks)
+
+    return run, lambda: numpy.array(u.data[steps % 2])
+
+
+def devito_forms(_rank):
+    return {
+        "advanced, autotuned": functools.partial(devito_form, {}),
+        "the same, blocking the inner axis too": functools.partial(devito_form, {"blockinner": True}),
+    }
+
+
+def halide_form(depth, tile, cells, steps):
+    """Takes `depth` steps a pass. It leaves out the cells near the edges, which is in its favour."""
+    import halide
+
+    rank = cells.ndim
+    axes = [halide.Var(f"axis{axis}") for axis in range(rank)]
+    source = halide.ImageParam(halide.Float(32), rank)
+    levels = [source]
+    for level in range(depth):
+        before, after = levels[-1], halide.Func(f"level{level}")
+        neighbours = [before[[axis + by for axis, by in zip(axes, offset)]] for offset in moves(rank)]
+        total = sum(neighbours[1:], neighbours[0]) - 2 * rank * before[axes]
+        after[axes] = before[axes] + halide.f32(0.4 / rank) * total
+        levels.append(after)
+
+    # Each thread slides along the slowest axis of a tile, with a few slices of each level in cache.
+    outer = [halide.Var(f"outer{axis}") for axis in range(rank)]
+    last = levels[-1]
+    for axis, around, length, extent in zip(axes, outer, tile, reversed(cells.shape)):
+        pieces = -(-(extent - 2 * depth) // length)
+        last.split(axis, around, axis, min(-(-(extent - 2 * depth) // pieces // 16) * 16, extent - 2 * depth))
+    last.reorder(*axes, *outer).vectorize(axes[0], 16)
+    for around in outer[1:]:
+        last.fuse(outer[0], around, outer[0])
+    last.parallel(outer[0])
+    for level in levels[1:-1]:
+        level.store_at(last, outer[0]).compute_at(last, axes[-1])
+        level.align_storage(axes[0], 16).vectorize(axes[0], 16)
+    last.compile_jit(halide.get_jit_target_from_environment().with_feature(halide.TargetFeature.NoAsserts))
+
+    grids = [cells.copy(), cells.copy()]
+
+    def run():
+        for _ in range(steps // depth):
+            source.set(halide.Buffer(grids[0]))
+            inside = halide.Buffer(grids[1][(slice(depth, -depth),) * rank])
+            inside.set_min([depth] * rank)
+            last.realize(inside)
+            grids.reverse()
+
+    return run, lambda: grids[0]
+
+
+def halide_forms(rank):
+    if rank == 2:
+        choices = [(1, (16000, 256)), (8, (2048, 1024)), (16, (1024, 1024)), (24, (2048, 1024))]
+    else:
+        choices = [(1, (640, 32, 160)), (4, (640, 16, 160)), (4, (640, 32, 160)), (8, (320, 32, 160))]
+    return {
+        f"{depth} steps a pass, tiles of {tile}": functools.partial(halide_form, depth, tile)
+        for depth, tile in choices
+    }
+
+
+def jax_form(step_with, cells, steps):
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    import jax
+
+    def advance(u):
+        return jax.lax.fori_loop(0, steps, lambda _, v: step_with(jax.numpy, v), u, unroll=2)
+
+    compiled = jax.jit(advance, donate_argnums=0)
+    state = [jax.device_put(cells, jax.devices("gpu")[0])]
+
+    def run():
+        state[0] = compiled(state[0]).block_until_ready()
+
+    return run, lambda: numpy.asarray(state[0])
+
+
+def jax_forms(rank):
+    inside = (slice(1, -1),) * rank
+
+    def padded(jnp, u):
+        is_inside = jnp.pad(jnp.ones([length - 2 for length in u.shape], bool), 1)
+        return jnp.where(is_inside, heat_step(jnp.pad(u, 1)), u)
+
+    return {
+        "jit, updating a slice": functools.partial(jax_form, lambda _, u: u.at[inside].set(heat_step(u))),
+        "jit, padding and selecting": functools.partial(jax_form, padded),
+    }
+
+
+def torch_form(step, cells, steps):
+    import torch
+
+    compiled = torch.compile(step, dynamic=False, fullgraph=True)
+    grids = [torch.from_numpy(cells).cuda() for _ in range(2)]
+
+    def run():
+        for _ in range(steps):
+            grids[:] = compiled(*grids), grids[0]
+        torch.cuda.synchronize()
+
+    return run, lambda: grids[0].cpu().numpy()
+
+
+def torch_forms(rank):
+    inside = (slice(1, -1),) * rank
+
+    def into_other(u, other):
+        other[inside] = heat_step(u)
+        return other
+
+    def into_new(u, _other):
+        new = u.clone()
+        new[inside] = heat_step(u)
+        return new
+
+    return {
+        "compiled, into a second grid": functools.partial(torch_form, into_other),
+        "compiled, into a new grid": functools.partial(torch_form, into_new),
+    }
+
+
+CPU_PEERS = {"devito": devito_forms, "halide": halide_forms}
+GPU_PEERS = {"jax": jax_forms, "torch": torch_forms}

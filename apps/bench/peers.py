@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Runs 2D and 3D heat in pskel, and in each peer that is installed.
+
+Devito and Halide run on the CPU; JAX and torch.compile on the GPU. Each peer is tried in several
+forms. Every form is checked against NumPy on a small grid, and the fastest one is reported.
+"""
+
+import argparse
+import importlib.metadata
+import importlib.util
+import json
+import math
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy
+from peer_forms import CPU_PEERS, GPU_PEERS, heat_step
+
+CHECK_SHAPES = {2: (200, 300), 3: (70, 80, 90)}
+
+
+def random_grid(shape):
+    return 1 + numpy.random.default_rng(1).random(shape, dtype=numpy.float32)
+
+
+def check(form, rank, steps):
+    """Compares the cells that no edge has reached, since one form leaves the edges out."""
+    expected = random_grid(CHECK_SHAPES[rank])
+    run, fetch = form(expected.copy(), steps)
+    run()
+    for _ in range(steps):
+        expected[(slice(1, -1),) * rank] = heat_step(expected)
+    middle = (slice(steps, -steps),) * rank
+    numpy.testing.assert_allclose(fetch()[middle], expected[middle], atol=1e-5, rtol=0)
+
+
+def measure(form, grid, steps, repeats):
+    run, _ = form(grid, steps)
+    run()  # Compiling and tuning are not timed.
+    rates = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        run()
+        rates.append(math.prod(grid.shape) * steps / (time.perf_counter() - start) / 1e9)
+    return statistics.median(rates)
+
+
+def run_pskel(arguments, case):
+    command = [arguments.bench, "--json", "--cases", case, "--device", arguments.device]
+    command += ["--scale", str(arguments.scale), "--repeats", str(arguments.repeats)]
+    finished = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    if finished.returncode != 0:
+        sys.exit(finished.returncode)
+    return json.loads(finished.stdout)["cases"][0]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=["openmp", "cuda"], default="openmp")
+    parser.add_argument("--bench", default=Path(__file__).parents[2] / "build/bin/pskel-bench")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies each grid's extents")
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    if not Path(arguments.bench).is_file():
+        parser.error(f"there is no {arguments.bench}: run make, or pass --bench")
+
+    # pskel goes first, since the GPU's peers keep the memory that they have used.
+    results = [run_pskel(arguments, case) for case in ("heat", "heat-3d")]
+    for ours in results:
+        grid = random_grid([int(extent) for extent in reversed(ours["size"].split("x"))])
+        our_rate = ours["pskel"]["median"]
+        steps = min(ours["steps"], 48 if grid.ndim == 2 else 24)
+        print(f"{ours['name']} {ours['size']}: pskel {our_rate:.4g} Gcell/s", flush=True)
+        for name, forms_for in (GPU_PEERS if arguments.device == "cuda" else CPU_PEERS).items():
+            if importlib.util.find_spec(name) is None:
+                print(f"  {name}: not installed")
+                continue
+            rates = {}
+            for label, form in forms_for(grid.ndim).items():
+                check(form, grid.ndim, steps)
+                rates[label] = measure(form, grid, steps, arguments.repeats)
+            version = importlib.metadata.version(name)
+            best = max(rates.values())
+            print(f"  {name} {version}: {best:.4g} Gcell/s; pskel is {our_rate / best:.2f} times that")
+            for label, rate in rates.items():
+                print(f"    {rate:8.4g}  {label}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

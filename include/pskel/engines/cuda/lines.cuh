@@ -1,0 +1,82 @@
+// Several steps of a 1D grid's interior, in registers. A warp loads a stretch of the line, takes
+// its steps with neighbours that come by shuffle, and stores the middle, which is still right.
+#pragma once
+
+#include "pskel/engines/cuda/lanes.cuh"
+
+namespace pskel::detail {
+
+template <class Rule, class Tuning>
+struct Line {
+  using Mask = typename Rule::MaskType;
+  static constexpr int lane_cells = Tuning::shape.lane_cells;
+  static constexpr int group_cells = Tuning::shape.group_cells;
+  static constexpr int margin = Tuning::shape.margin(Mask::radius);
+
+  template <class Layer>
+  struct Held {
+    using T = typename Layer::Cell;
+    Window<T, 1, lane_cells, Mask::radius> window;
+
+    __device__ __forceinline__ void set(const LaneRow<T, lane_cells, group_cells>& row) {
+      window.set(0, row);
+      window.exchange(0);
+    }
+
+    __device__ __forceinline__ void load(const Pass& pass, const Columns& columns) {
+      LaneRow<T, lane_cells, group_cells> row;
+      row.load(static_cast<const T*>(pass.inputs[Layer::number]), columns);
+      set(row);
+    }
+  };
+
+  template <class... Layers>
+  struct AllHeld : Held<Layers>... {};
+
+  // A source for Rule::update.
+  template <class All>
+  struct RegisterSource {
+    const All& all;
+    int column;
+    Place place;
+
+    template <class Layer>
+    __device__ __forceinline__ Neighbours<typename Layer::Cell, 1> neighbours() const {
+      return {static_cast<const Held<Layer>&>(all).window.at(column, 0), {}, place};
+    }
+  };
+
+  template <class GridLayer, class... FieldLayers>
+  __device__ __forceinline__ static void advance(const Rule& rule, const Pass& pass,
+                                                 const StripLayout& layout,
+                                                 LayerList<GridLayer, FieldLayers...> /*layers*/) {
+    const int number = warp_number();
+    if (number >= layout.pieces.counts.x) return;
+    const IntBox piece = layout.pieces[number];
+    const int lane = threadIdx.x % warp_lanes;
+    const Columns columns{piece.begin.x - margin + lane * lane_cells,
+                          static_cast<int>(pass.domain.extent.x), piece.begin.x, piece.end.x,
+                          layout.aligned};
+
+    using All = AllHeld<GridLayer, FieldLayers...>;
+    All all;
+    Held<GridLayer>& grid = all;
+    grid.load(pass, columns);
+    (static_cast<Held<FieldLayers>&>(all).load(pass, columns), ...);
+
+    LaneRow<typename Rule::Cell, lane_cells, group_cells> row;
+    int done = 0;
+#pragma unroll 1
+    do {
+#pragma unroll
+      for (int column = 0; column < lane_cells; ++column) {
+        const Place place = inner_place<Mask>({columns.first + column, 0, 0}, pass, pass.step + done);
+        row[column] = rule.update(RegisterSource<All>{all, column, place});
+      }
+      grid.set(row);
+    } while (++done < pass.depth);
+    row.store(static_cast<typename Rule::Cell*>(pass.output), columns);
+  }
+};
+
+}  // namespace pskel::detail

@@ -1,0 +1,49 @@
+// Shares the cells of a small box among a block's threads, whatever its shape.
+#pragma once
+
+#include "pskel/engines/cuda/layout.hpp"
+
+namespace pskel::detail {
+
+// The box, with constants for the axes that the rank lacks, so that the compiler drops their work.
+template <int Rank>
+__device__ __forceinline__ IntBox flat(const IntBox& box) {
+  return Rank == 1 ? box.with(1, 0, 1).with(2, 0, 1) : Rank == 2 ? box.with(2, 0, 1) : box;
+}
+
+// Numbers a box's cells, x first.
+template <int Rank>
+class Numbering {
+ public:
+  __device__ __forceinline__ explicit Numbering(const IntBox& box) : box_(flat<Rank>(box)) {
+    per_width_ = __fdividef(1, static_cast<float>(box.size().x));
+    per_height_ = __fdividef(1, static_cast<float>(box.size().y));
+  }
+
+  __device__ __forceinline__ int count() const { return box_.empty() ? 0 : box_.size().volume(); }
+
+  __device__ __forceinline__ IntPoint operator[](int number) const {
+    const int line = Rank > 1 ? divide(number, per_width_) : 0;
+    const int plane = Rank > 2 ? divide(line, per_height_) : 0;
+    return box_.begin + IntPoint{number - line * box_.size().x, line - plane * box_.size().y, plane};
+  }
+
+ private:
+  // Far faster than integer division, and exact below 2^20, which no shared memory's cells reach.
+  __device__ __forceinline__ static int divide(int number, float reciprocal) {
+    return static_cast<int>((static_cast<float>(number) + 0.5F) * reciprocal);
+  }
+
+  IntBox box_;
+  float per_width_;
+  float per_height_;
+};
+
+template <int Rank, class Work>
+__device__ __forceinline__ void for_each_cell(const IntBox& box, const Work& work) {
+  const Numbering<Rank> cells(box);
+#pragma unroll 1
+  for (int number = threadIdx.x; number < cells.count(); number += tile_threads) work(cells[number]);
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,180 @@
+// Several steps of a 3D grid's interior, in registers.
+//
+// This is the strip kernel with planes in place of rows. A block streams along z through a stack
+// of planes, and each lane holds a small patch of each. Neighbours along x come by shuffle, and
+// those along y through shared memory.
+#pragma once
+
+#include "pskel/engines/cuda/lanes.cuh"
+#include "pskel/runtime/allocation.hpp"
+
+namespace pskel::detail {
+
+template <class Rule, class Tuning>
+struct Stack {
+  using Cell = typename Rule::Cell;
+  using Mask = typename Rule::MaskType;
+  static constexpr int radius = Mask::radius;
+  static constexpr int span = 2 * radius + 1;
+  static constexpr int depth = Tuning::shape.depth;
+  static constexpr int lane_cells = Tuning::shape.lane_cells;
+  static constexpr int lane_rows = Tuning::shape.lane_rows;
+  static constexpr int across = Tuning::shape.lanes_across;
+  static constexpr int threads = Tuning::shape.threads();
+  static constexpr int unroll = Tuning::shape.unroll;
+  static constexpr int margin = Tuning::shape.margin(radius);
+  static constexpr int plane_rows = lane_rows + 2 * radius;
+  static_assert(lane_rows >= radius, "a lane's neighbours along y must be in the next lane");
+
+  using Row = LaneRow<Cell, lane_cells, Tuning::shape.group_cells>;
+
+  // The planes that one level keeps, one after another, each with room for its neighbours.
+  struct Level : Window<Cell, span * plane_rows, lane_cells, radius> {
+    __device__ __forceinline__ void push(const Row (&patch)[lane_rows]) {
+      this->drop(plane_rows);
+#pragma unroll
+      for (int row = 0; row < lane_rows; ++row) {
+        this->set((span - 1) * plane_rows + radius + row, patch[row]);
+      }
+    }
+
+    // Puts the first and last rows of a plane's patch where the lanes beside it can read them.
+    __device__ __forceinline__ void publish(int plane, Row* board) const {
+#pragma unroll
+      for (int n = 0; n < 2 * radius; ++n) {
+        const int row = plane * plane_rows + (n < radius ? radius + n : lane_rows + n - radius);
+        Row copy;
+#pragma unroll
+        for (int column = 0; column < lane_cells; ++column) copy[column] = *this->at(column, row);
+        board[n * threads + threadIdx.x] = copy;
+      }
+    }
+
+    // Fetches a plane's neighbours. A lane with none along y takes its own rows, which are real.
+    __device__ __forceinline__ void fetch(int plane, const Row* board) {
+      const int thread = threadIdx.x;
+      const int before = thread >= across ? thread - across : thread;
+      const int after = thread + across < threads ? thread + across : thread;
+#pragma unroll
+      for (int n = 0; n < radius; ++n) {
+        this->set(plane * plane_rows + n, Row(board[(radius + n) * threads + before]));
+        this->set(plane * plane_rows + radius + lane_rows + n, Row(board[n * threads + after]));
+      }
+      constexpr int unread = Mask::is_star ? radius : 0;  // A star has no corners.
+#pragma unroll
+      for (int row = unread; row < plane_rows - unread; ++row) this->exchange(plane * plane_rows + row);
+    }
+  };
+
+  // A source for Rule::update. Registers are too few for the fields, so the caches serve those.
+  struct RegisterSource {
+    const Cell* centre;
+    const Pass& pass;
+    Place place;
+
+    template <class Layer>
+    __device__ __forceinline__ Neighbours<typename Layer::Cell, 3> neighbours() const {
+      if constexpr (Layer::number == 0) {
+        return {centre, {Level::pitch, Level::pitch * plane_rows}, place};
+      } else {
+        const Strides strides = dense_strides(pass.domain.extent);
+        return MemorySource<3>{pass.inputs, strides.offset({place.x, place.y, place.z}), strides, place}
+            .template neighbours<Layer>();
+      }
+    }
+  };
+
+  // Beyond the grid it takes the last real row, whose results are dropped.
+  __device__ __forceinline__ static Index row_offset(const Pass& pass, int y, int z) {
+    const auto height = static_cast<int>(pass.domain.extent.y);
+    const int last_plane = static_cast<int>(pass.domain.extent.z) - 1;
+    return (Index{min(z, last_plane)} * height + min(y, height - 1)) * pass.domain.extent.x;
+  }
+
+  // Takes a patch of the plane at `corner` through every level.
+  __device__ __forceinline__ static void climb(const Rule& rule, const Pass& pass, IntPoint corner,
+                                               Row (&patch)[lane_rows], Level (&levels)[depth],
+                                               Row* boards) {
+    // A star looks sideways only in its middle plane, which is at hand, so one barrier serves all.
+    constexpr int board_rows = 2 * radius * threads;
+    if constexpr (Mask::is_star && radius > 0) {
+#pragma unroll
+      for (int level = 0; level < depth; ++level) {
+        levels[level].publish(radius + 1, boards + level * board_rows);
+      }
+      __syncthreads();
+    }
+#pragma unroll
+    for (int level = 0; level < depth; ++level) {
+      Level& planes = levels[level];
+      planes.push(patch);
+      if constexpr (!Mask::is_star) {
+        planes.publish(span - 1, boards + level * board_rows);
+        __syncthreads();
+      }
+      planes.fetch(Mask::is_star ? radius : span - 1, boards + level * board_rows);
+#pragma unroll
+      for (int n = 0; n < lane_rows * lane_cells; ++n) {
+        const IntPoint in_patch{n % lane_cells, n / lane_cells, -(level + 1) * radius};
+        patch[in_patch.y][in_patch.x] = rule.update(
+            RegisterSource{planes.at(in_patch.x, radius * plane_rows + radius + in_patch.y), pass,
+                           inner_place<Mask>(corner + in_patch, pass, pass.step + level)});
+      }
+    }
+  }
+
+  template <class... Layers>
+  __device__ __forceinline__ static void advance(const Rule& rule, const Pass& pass,
+                                                 const StripLayout& layout,
+                                                 LayerList<Layers...> /*layers*/) {
+    extern __shared__ __align__(allocation_alignment) unsigned char shared[];
+    const Cell* const input = static_cast<const Cell*>(pass.inputs[0]);
+    const IntBox piece = layout.pieces[blockIdx.x];
+    const int thread = threadIdx.x;
+    const int top = piece.begin.y - depth * radius + thread / across * lane_rows;
+    const Columns columns{piece.begin.x - margin + thread % across * lane_cells,
+                          static_cast<int>(pass.domain.extent.x), piece.begin.x, piece.end.x,
+                          layout.aligned};
+
+    // Start loading, as far before the piece as all the steps together reach.
+    const int first_plane = piece.begin.z - depth * radius;
+    Row ahead[lane_rows];
+    Level levels[depth];
+#pragma unroll
+    for (int row = 0; row < lane_rows; ++row) {
+      ahead[row].load(input + row_offset(pass, top + row, first_plane), columns);
+    }
+#pragma unroll
+    for (Level& planes : levels) planes.fill(ahead[0][0]);
+
+#pragma unroll 1
+    for (int base = first_plane; base < piece.end.z + depth * radius; base += unroll) {
+#pragma unroll
+      for (int phase = 0; phase < unroll; ++phase) {
+        // Take in one plane, and send for the next.
+        const int front = base + phase;
+        Row patch[lane_rows];
+#pragma unroll
+        for (int row = 0; row < lane_rows; ++row) {
+          patch[row] = ahead[row];
+          ahead[row].load(input + row_offset(pass, top + row, front + 1), columns);
+          if (layout.prefetch > 0) Row::prefetch(input + row_offset(pass, top + row, front + 1 + layout.prefetch), columns);
+        }
+
+        // Planes take turns with two sets of boards, so that none is written while it is read.
+        Row* const boards = reinterpret_cast<Row*>(shared) + (front & 1) * depth * 2 * radius * threads;
+        climb(rule, pass, {columns.first, top, front}, patch, levels, boards);
+
+        const int z = front - depth * radius;
+#pragma unroll
+        for (int row = 0; row < lane_rows; ++row) {
+          if (piece.contains({piece.begin.x, top + row, z})) {
+            patch[row].store(static_cast<Cell*>(pass.output) + row_offset(pass, top + row, z), columns);
+          }
+        }
+      }
+    }
+  }
+};
+
+}  // namespace pskel::detail
