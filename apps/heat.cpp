@@ -17,7 +17,9 @@ struct Diffuse {
 };
 
 void add_disc(pskel::Array<float, 2>& plate, double centre_x, double centre_y, double radius) {
-  const auto first = [&](double centre) { return static_cast<int>(std::max(0.0, centre - radius)); };
+  const auto first = [&](double centre) {
+    return static_cast<int>(std::max(0.0, centre - radius));
+  };
   for (int y = first(centre_y); y < plate.height() && y <= centre_y + radius; ++y) {
     for (int x = first(centre_x); x < plate.width() && x <= centre_x + radius; ++x) {
       if (std::hypot(x - centre_x, y - centre_y) <= radius) plate(x, y) = 500;
@@ -25,7 +27,8 @@ void add_disc(pskel::Array<float, 2>& plate, double centre_x, double centre_y, d
   }
 }
 
-// Hot discs on a plate at room temperature, set like a sunflower's seeds. The small ones fade first.
+// Hot discs on a plate at room temperature, set like a sunflower's seeds. The small ones fade
+// first.
 pskel::Array<float, 2> scene(app::Size size) {
   constexpr int discs = 130;
   constexpr double golden_angle = 2.399963;

@@ -12,7 +12,8 @@ struct Hotspot {
   float to_air;
   float air = 80;
 
-  PSKEL_FN float operator()(pskel::Neighbours<float, 2> t, pskel::Neighbours<float, 2> power) const {
+  PSKEL_FN float operator()(pskel::Neighbours<float, 2> t,
+                            pskel::Neighbours<float, 2> power) const {
     const float sideways = (t(0, -1) + t(0, 1) - 2 * t(0, 0)) + (t(1, 0) + t(-1, 0) - 2 * t(0, 0));
     return t(0, 0) +
            step_over_capacity * (power(0, 0) + to_neighbour * sideways + to_air * (air - t(0, 0)));

@@ -26,8 +26,8 @@ void print_devices() {
             << cpu.level2_bytes / kibibyte << " KiB of level 2 cache a core, "
             << cpu.memory_bytes / mebibyte << " MiB of memory\n";
   for (const pskel::GpuInfo& gpu : pskel::gpus()) {
-    std::cout << "GPU " << gpu.index << ": " << gpu.name << ", sm_" << gpu.compute_capability << ", "
-              << gpu.multiprocessors << " multiprocessors, " << gpu.memory_bytes / mebibyte
+    std::cout << "GPU " << gpu.index << ": " << gpu.name << ", sm_" << gpu.compute_capability
+              << ", " << gpu.multiprocessors << " multiprocessors, " << gpu.memory_bytes / mebibyte
               << " MiB of memory\n";
   }
   if (pskel::gpus().empty()) std::cout << "GPU: none, because " << pskel::why_no_gpu() << '\n';

@@ -21,7 +21,8 @@ std::vector<Case> heat_cases() {
       square("heat-2048", 2048, 480),
       square("heat-1024", 1024, 480),
       square("heat-256", 256, 4800),
-      stencil_case<Heat<double>>("heat-f64", Wall::fixed, {{16384, 8192}, 480}, {{16000, 8000}, 48}),
+      stencil_case<Heat<double>>("heat-f64", Wall::fixed, {{16384, 8192}, 480},
+                                 {{16000, 8000}, 48}),
   };
 }
 

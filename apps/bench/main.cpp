@@ -35,7 +35,8 @@ void complete(bench::Settings& settings) {
 
 std::vector<bench::Case> choose_cases(const bench::Settings& settings, const std::string& names) {
   std::vector<bench::Case> all;
-  for (const auto group : {bench::heat_cases, bench::weight_cases, bench::model_cases, bench::line_and_volume_cases}) {
+  for (const auto group :
+       {bench::heat_cases, bench::weight_cases, bench::model_cases, bench::line_and_volume_cases}) {
     std::ranges::copy(group(), std::back_inserter(all));
   }
   if (settings.on_gpu()) std::ranges::copy(bench::transfer_cases(), std::back_inserter(all));

@@ -49,7 +49,8 @@ struct Weights : RealModel<float> {
   float weights[count];
 
   Weights() {
-    for (int n = 0; n < count; ++n) weights[n] = static_cast<float>(2.0 * (n + 1) / (count * (count + 1)));
+    for (int n = 0; n < count; ++n)
+      weights[n] = static_cast<float>(2.0 * (n + 1) / (count * (count + 1)));
   }
 
   template <class Cells>

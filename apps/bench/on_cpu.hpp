@@ -25,7 +25,8 @@ __attribute__((always_inline)) inline void step_row(const HandStep<Model> step, 
   const int first = step.is_inside(radius, y, z) ? std::clamp(radius, begin, end) : end;
   const int last = std::clamp(step.extent.width - radius, first, end);
 #pragma omp simd
-  for (std::int64_t index = row + first; index < row + last; ++index) step.out[index] = step.inside(index);
+  for (std::int64_t index = row + first; index < row + last; ++index)
+    step.out[index] = step.inside(index);
   for (int x = begin; x < first; ++x) step.out[row + x] = step.anywhere(x, y, z);
   for (int x = last; x < end; ++x) step.out[row + x] = step.anywhere(x, y, z);
 }
@@ -38,7 +39,8 @@ __attribute__((flatten)) void step_row_baseline(const HandStep<Model>& step, Str
 
 #ifdef __x86_64__
 template <class Model>
-__attribute__((flatten, target("avx2,fma"))) void step_row_avx2(const HandStep<Model>& step, Stretch cells) {
+__attribute__((flatten, target("avx2,fma"))) void step_row_avx2(const HandStep<Model>& step,
+                                                                Stretch cells) {
   step_row(step, cells);
 }
 
@@ -68,7 +70,9 @@ struct OnCpu {
     if (bits >= 256) row = bits >= 512 ? &step_row_avx512<Model> : &step_row_avx2<Model>;
 #endif
     const int parts = HandStep<Model>::rank == 1 ? threads : 1;
-    const auto cut = [&](std::int64_t part) { return static_cast<int>(step.extent.width * part / parts); };
+    const auto cut = [&](std::int64_t part) {
+      return static_cast<int>(step.extent.width * part / parts);
+    };
 #pragma omp parallel for collapse(3) schedule(static) num_threads(threads)
     for (int z = 0; z < step.extent.depth; ++z) {
       for (int y = 0; y < step.extent.height; ++y) {

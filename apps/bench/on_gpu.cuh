@@ -33,7 +33,8 @@ __global__ void step_kernel(const __grid_constant__ HandStep<Model> step) {
   }
 #pragma unroll 1
   for (int n = 0; n < Run; ++n) {
-    if (x + n * dx < step.extent.width && y + n * dy < step.extent.height && z + n * dz < step.extent.depth) {
+    if (x + n * dx < step.extent.width && y + n * dy < step.extent.height &&
+        z + n * dz < step.extent.depth) {
       step.out[first + n * stride] = step.anywhere(x + n * dx, y + n * dy, z + n * dz);
     }
   }
@@ -57,7 +58,8 @@ struct OnGpu {
 
   template <class Model>
   static void step(const HandStep<Model>& step, int variant) {
-    void (*const kernels[])(HandStep<Model>) = {step_kernel<1, Model>, step_kernel<4, Model>, step_kernel<8, Model>};
+    void (*const kernels[])(HandStep<Model>) = {step_kernel<1, Model>, step_kernel<4, Model>,
+                                                step_kernel<8, Model>};
     constexpr int rank = HandStep<Model>::rank;
     const int run = variant < 2 ? 1 : variant < 4 ? 4 : 8;
     const int width = variant % 2 == 0 ? 128 : 32;

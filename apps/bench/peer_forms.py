@@ -11,13 +11,17 @@ import numpy
 
 
 def update(centre, neighbours):
-    return centre + 0.8 / len(neighbours) * (sum(neighbours[1:], neighbours[0]) - len(neighbours) * centre)
+    return centre + 0.8 / len(neighbours) * (
+        sum(neighbours[1:], neighbours[0]) - len(neighbours) * centre
+    )
 
 
 def moves(rank):
     """The offsets of a cell's neighbours."""
     return [
-        [sign if other == axis else 0 for other in range(rank)] for axis in range(rank) for sign in (-1, 1)
+        [sign if other == axis else 0 for other in range(rank)]
+        for axis in range(rank)
+        for sign in (-1, 1)
     ]
 
 
@@ -38,7 +42,9 @@ def devito_form(options, cells, steps):
     grid = devito.Grid(shape=cells.shape, dtype=numpy.float32)
     u = devito.TimeFunction(name="u", grid=grid, space_order=1)
     u.data[:] = cells
-    neighbours = [u.subs(axis, axis + sign * axis.spacing) for axis in grid.dimensions for sign in (-1, 1)]
+    neighbours = [
+        u.subs(axis, axis + sign * axis.spacing) for axis in grid.dimensions for sign in (-1, 1)
+    ]
     equation = devito.Eq(u.forward, update(u, neighbours), subdomain=grid.interior)
     operator = devito.Operator(equation, opt=("advanced", options))
 
@@ -48,7 +54,13 @@ def devito_form(options, cells, steps):
     def run():
         if not blocks:
             tuned = operator.arguments(time_M=steps - 1, autotune=("aggressive", "preemptive"))
-            blocks.update({name: size for name, size in tuned.items() if name.endswith("_size") and "blk" in name})
+            blocks.update(
+                {
+                    name: size
+                    for name, size in tuned.items()
+                    if name.endswith("_size") and "blk" in name
+                }
+            )
             blocks["time_M"] = steps - 1
         operator.apply(**blocks)
 
@@ -58,7 +70,9 @@ def devito_form(options, cells, steps):
 def devito_forms(_rank):
     return {
         "advanced, autotuned": functools.partial(devito_form, {}),
-        "the same, blocking the inner axis too": functools.partial(devito_form, {"blockinner": True}),
+        "the same, blocking the inner axis too": functools.partial(
+            devito_form, {"blockinner": True}
+        ),
     }
 
 
@@ -72,7 +86,9 @@ def halide_form(depth, tile, cells, steps):
     levels = [source]
     for level in range(depth):
         before, after = levels[-1], halide.Func(f"level{level}")
-        neighbours = [before[[axis + by for axis, by in zip(axes, offset)]] for offset in moves(rank)]
+        neighbours = [
+            before[[axis + by for axis, by in zip(axes, offset)]] for offset in moves(rank)
+        ]
         total = sum(neighbours[1:], neighbours[0]) - 2 * rank * before[axes]
         after[axes] = before[axes] + halide.f32(0.4 / rank) * total
         levels.append(after)
@@ -82,7 +98,12 @@ def halide_form(depth, tile, cells, steps):
     last = levels[-1]
     for axis, around, length, extent in zip(axes, outer, tile, reversed(cells.shape)):
         pieces = -(-(extent - 2 * depth) // length)
-        last.split(axis, around, axis, min(-(-(extent - 2 * depth) // pieces // 16) * 16, extent - 2 * depth))
+        last.split(
+            axis,
+            around,
+            axis,
+            min(-(-(extent - 2 * depth) // pieces // 16) * 16, extent - 2 * depth),
+        )
     last.reorder(*axes, *outer).vectorize(axes[0], 16)
     for around in outer[1:]:
         last.fuse(outer[0], around, outer[0])
@@ -90,7 +111,9 @@ def halide_form(depth, tile, cells, steps):
     for level in levels[1:-1]:
         level.store_at(last, outer[0]).compute_at(last, axes[-1])
         level.align_storage(axes[0], 16).vectorize(axes[0], 16)
-    last.compile_jit(halide.get_jit_target_from_environment().with_feature(halide.TargetFeature.NoAsserts))
+    last.compile_jit(
+        halide.get_jit_target_from_environment().with_feature(halide.TargetFeature.NoAsserts)
+    )
 
     grids = [cells.copy(), cells.copy()]
 
@@ -109,7 +132,12 @@ def halide_forms(rank):
     if rank == 2:
         choices = [(1, (16000, 256)), (8, (2048, 1024)), (16, (1024, 1024)), (24, (2048, 1024))]
     else:
-        choices = [(1, (640, 32, 160)), (4, (640, 16, 160)), (4, (640, 32, 160)), (8, (320, 32, 160))]
+        choices = [
+            (1, (640, 32, 160)),
+            (4, (640, 16, 160)),
+            (4, (640, 32, 160)),
+            (8, (320, 32, 160)),
+        ]
     return {
         f"{depth} steps a pass, tiles of {tile}": functools.partial(halide_form, depth, tile)
         for depth, tile in choices
@@ -140,7 +168,9 @@ def jax_forms(rank):
         return jnp.where(is_inside, heat_step(jnp.pad(u, 1)), u)
 
     return {
-        "jit, updating a slice": functools.partial(jax_form, lambda _, u: u.at[inside].set(heat_step(u))),
+        "jit, updating a slice": functools.partial(
+            jax_form, lambda _, u: u.at[inside].set(heat_step(u))
+        ),
         "jit, padding and selecting": functools.partial(jax_form, padded),
     }
 

@@ -84,7 +84,9 @@ def main():
                 rates[label] = measure(form, grid, steps, arguments.repeats)
             version = importlib.metadata.version(name)
             best = max(rates.values())
-            print(f"  {name} {version}: {best:.4g} Gcell/s; pskel is {our_rate / best:.2f} times that")
+            print(
+                f"  {name} {version}: {best:.4g} Gcell/s; pskel is {our_rate / best:.2f} times that"
+            )
             for label, rate in rates.items():
                 print(f"    {rate:8.4g}  {label}", flush=True)
 

@@ -78,7 +78,12 @@ class StencilCase {
         first_(make_array<Cell, rank>(extent)),
         second_(make_array<Cell, rank>(extent)),
         field_(make_array<float, rank>(Model::has_field ? extent : Extent{0})),
-        hand_{{}, extent, wall, Machine::cells(first_), Machine::cells(second_), Machine::cells(field_)} {}
+        hand_{{},
+              extent,
+              wall,
+              Machine::cells(first_),
+              Machine::cells(second_),
+              Machine::cells(field_)} {}
 
   Result measure(int steps, const Settings& settings) {
     // The check comes first, and so warms everything up.
@@ -89,15 +94,20 @@ class StencilCase {
     step_by_hand(steps, 0);
     const auto stencil = make_stencil();
     const pskel::Report report = stencil.run(grid_, steps, settings.options);
-    const std::int64_t wrong = machine_.count_if(cells, Differs<Model>{Machine::cells(grid_), hand_.in});
+    const std::int64_t wrong =
+        machine_.count_if(cells, Differs<Model>{Machine::cells(grid_), hand_.in});
 
     // One step takes as long as the next, so the slower codes are timed on fewer.
-    const int some_steps = static_cast<int>(std::clamp<std::int64_t>((1LL << 31) / cells, 8, 500));
+    const int some_steps =
+        static_cast<int>(std::clamp<std::int64_t>((1LL << 31) / cells, 8, std::max(steps, 8)));
     const int runs = std::max(1, some_steps / steps);
     const int variant = fastest_variant(some_steps / 4);
     const auto work = static_cast<double>(cells);
     const auto running = [&](const auto& which) {
-      return Job{work * steps * runs, [&] { for (int done = 0; done < runs; ++done) which.run(grid_, steps, settings.options); }};
+      return Job{work * steps * runs, [&] {
+                   for (int done = 0; done < runs; ++done)
+                     which.run(grid_, steps, settings.options);
+                 }};
     };
     std::vector<Job> jobs{running(stencil),
                           {work * some_steps, [&] { copy(some_steps); }},
@@ -113,7 +123,8 @@ class StencilCase {
     std::string size = std::to_string(grid_.width());
     if (rank > 1) size += 'x' + std::to_string(grid_.height());
     if (rank > 2) size += 'x' + std::to_string(grid_.depth());
-    return {"", size, steps, report.engine, report.fused_steps, "Gcell/s", rates[0], rates[1], rates[2], rates[3], wrong};
+    return {"",       size,     steps,    report.engine, report.fused_steps, "Gcell/s", rates[0],
+            rates[1], rates[2], rates[3], wrong};
   }
 
  private:
@@ -169,7 +180,9 @@ Case stencil_case(const char* name, Wall wall, Workload on_gpu, Workload on_cpu)
             const auto scaled = [&](int length) {
               const double least = 2 * HandStep<Model>::radius + 1;
               constexpr double most = std::numeric_limits<int>::max();
-              return length == 1 ? 1 : static_cast<int>(std::clamp(length * settings.scale, least, most));
+              return length == 1
+                         ? 1
+                         : static_cast<int>(std::clamp(length * settings.scale, least, most));
             };
             const Extent extent{scaled(full.width), scaled(full.height), scaled(full.depth)};
 #ifdef __CUDACC__

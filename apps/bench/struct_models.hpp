@@ -44,7 +44,9 @@ struct Wave {
   float weights[5] = {-3 * 205.0F / 72, 8.0F / 5, -1.0F / 5, 8.0F / 315, -1.0F / 560};
 
   PSKEL_FN static Cell seed(float random) { return {random, random}; }
-  PSKEL_FN static bool agree(Cell left, Cell right) { return is_near(left.now / 16, right.now / 16); }
+  PSKEL_FN static bool agree(Cell left, Cell right) {
+    return is_near(left.now / 16, right.now / 16);
+  }
 
   template <class Cells, class Field>
   PSKEL_FN Cell operator()(Cells p, Field speed) const {
@@ -67,7 +69,9 @@ struct Boltzmann {
   static constexpr bool has_field = false;
   float relaxation = 1.2F;
 
-  PSKEL_FN static float weight(int n) { return n == 4 ? 4.0F / 9 : n % 2 == 1 ? 1.0F / 9 : 1.0F / 36; }
+  PSKEL_FN static float weight(int n) {
+    return n == 4 ? 4.0F / 9 : n % 2 == 1 ? 1.0F / 9 : 1.0F / 36;
+  }
 
   PSKEL_FN static Cell seed(float random) {
     Cell cell;
@@ -77,7 +81,8 @@ struct Boltzmann {
 
   PSKEL_FN static bool agree(const Cell& left, const Cell& right) {
     bool all_near = true;
-    for (int n = 0; n < 9; ++n) all_near = all_near && is_near(left.populations[n], right.populations[n]);
+    for (int n = 0; n < 9; ++n)
+      all_near = all_near && is_near(left.populations[n], right.populations[n]);
     return all_near;
   }
 

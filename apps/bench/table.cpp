@@ -23,7 +23,8 @@ std::string ratio(Rate rate, Rate base) {
 void print_cells(const std::array<std::string, 11>& cells) {
   constexpr std::array widths{15, 15, 6, 11, 13, 13, 13, 7, 10, 8, 6};
   for (std::size_t column = 0; column < cells.size(); ++column) {
-    std::cout << (column == 0 ? std::left : std::right) << std::setw(widths[column]) << cells[column];
+    std::cout << (column == 0 ? std::left : std::right) << std::setw(widths[column])
+              << cells[column];
   }
   std::cout << '\n' << std::flush;
 }
@@ -39,8 +40,8 @@ void print_rate(const char* name, Rate rate) {
 void print_heading(const std::string& machine, const Settings& settings) {
   std::cout << machine << "\nGcell/s, or GB/s for transfers: the median of " << settings.repeats
             << " (and the spread from slowest to fastest)\n\n";
-  print_cells({"case", "size", "steps", "engine", "pskel", "copy", "by hand", "/ copy", "/ by hand", "/ tuned",
-               "check"});
+  print_cells({"case", "size", "steps", "engine", "pskel", "copy", "by hand", "/ copy", "/ by hand",
+               "/ tuned", "check"});
 }
 
 void print_row(const Result& result) {
@@ -48,8 +49,8 @@ void print_row(const Result& result) {
   print_cells({result.name, result.size, is_stencil ? std::to_string(result.steps) : "",
                is_stencil ? result.engine + " " + std::to_string(result.fused_steps) : "",
                shown(result.pskel), shown(result.copy), shown(result.baseline),
-               ratio(result.pskel, result.copy), ratio(result.pskel, result.baseline), ratio(result.pskel, result.tuned),
-               result.wrong_cells == 0 ? "right" : "WRONG"});
+               ratio(result.pskel, result.copy), ratio(result.pskel, result.baseline),
+               ratio(result.pskel, result.tuned), result.wrong_cells == 0 ? "right" : "WRONG"});
 }
 
 void print_json(const std::string& machine, const Settings& settings,

@@ -26,18 +26,20 @@ Result measure_transfer(bool uploads, const Settings& settings) {
   download();
   pskel::copy_to_device(on_gpu, pinned);
   const auto bytes = static_cast<double>(pinned.size_in_bytes());
-  const std::vector<Rate> rates = measure_rates({{bytes, upload},
-                                                 {bytes, [&] { pskel::copy_to_device(on_gpu, pinned); }},
-                                                 {bytes, download},
-                                                 {bytes, [&] { pskel::copy_to_host(pinned, on_gpu); }}},
-                                                settings.repeats);
+  const std::vector<Rate> rates =
+      measure_rates({{bytes, upload},
+                     {bytes, [&] { pskel::copy_to_device(on_gpu, pinned); }},
+                     {bytes, download},
+                     {bytes, [&] { pskel::copy_to_host(pinned, on_gpu); }}},
+                    settings.repeats);
 
   // Wipe the host's cells behind the Array's back, so that only a real download restores them.
   Word* const cells = array.data();
   upload();
   std::fill_n(cells, array.size(), Word{0});
-  const std::int64_t wrong = std::transform_reduce(array.begin(), array.end(), pinned.begin(),
-                                                   std::int64_t{0}, std::plus(), std::not_equal_to());
+  const std::int64_t wrong =
+      std::transform_reduce(array.begin(), array.end(), pinned.begin(), std::int64_t{0},
+                            std::plus(), std::not_equal_to());
   return {.size = std::to_string(pinned.size_in_bytes() >> 20) + " MiB",
           .unit = "GB/s",
           .pskel = rates[uploads ? 0 : 2],

@@ -9,7 +9,8 @@ std::vector<Case> weight_cases() {
   constexpr Workload cpu{cpu_plane.extent, 24};
   return {
       stencil_case<Weights<2, 1, true>>("weights-5", Wall::clamp, gpu, cpu_plane),
-      stencil_case<Weights<2, 1, true>>("weights-5-odd", Wall::clamp, {odd_plane, 96}, {odd_plane, 48}),
+      stencil_case<Weights<2, 1, true>>("weights-5-odd", Wall::clamp, {odd_plane, 96},
+                                        {odd_plane, 48}),
       stencil_case<Weights<2, 1, false>>("weights-3x3", Wall::clamp, gpu, cpu),
       stencil_case<Weights<2, 2, false>>("weights-5x5", Wall::clamp, gpu, cpu),
       stencil_case<MaskWeights<1, true>>("mask-5", Wall::clamp, gpu, cpu_plane),

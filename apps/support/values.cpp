@@ -61,7 +61,8 @@ pskel::Boundary<float, 2> parse_boundary(std::string_view text) {
   if (text == "constant") return edge::constant(0);
   constexpr std::string_view valued = "constant=";
   if (text.starts_with(valued)) return edge::constant(parse_number(text.substr(valued.size())));
-  refuse(text, "a boundary: choose clamp, periodic, reflect, mirror, fixed, constant or constant=V");
+  refuse(text,
+         "a boundary: choose clamp, periodic, reflect, mirror, fixed, constant or constant=V");
 }
 
 }  // namespace app

@@ -65,7 +65,8 @@ namespace detail {
 template <class Cell, class T, int Rank>
 Mdspan<Cell, Rank> mdspan_over(Cell* cells, const Array<T, Rank>& array) {
   cuda::std::array<std::int64_t, Rank> extents{};
-  for (int axis = 0; axis < Rank; ++axis) extents[axis] = Access::share(array)->shape().extent[axis];
+  for (int axis = 0; axis < Rank; ++axis)
+    extents[axis] = Access::share(array)->shape().extent[axis];
   return Mdspan<Cell, Rank>(cells, extents);
 }
 

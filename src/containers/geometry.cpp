@@ -31,8 +31,9 @@ void throw_fault(const Fault& fault) {
                           to_string(Shape{fault.rank, fault.context}), " cells"));
   }
   const std::string mask =
-      fault.entries >= 0 ? text("Mask of ", fault.entries, " offsets and radius ", fault.radius)
-                         : text(fault.is_star ? "mask star<" : "mask box<", fault.rank, ", ", fault.radius, '>');
+      fault.entries >= 0
+          ? text("Mask of ", fault.entries, " offsets and radius ", fault.radius)
+          : text(fault.is_star ? "mask star<" : "mask box<", fault.rank, ", ", fault.radius, '>');
   throw ShapeError(text("the functor read the offset ", asked, " at the cell ",
                         to_string(fault.context, fault.rank), ", outside its ", mask));
 }

@@ -13,8 +13,9 @@ void extend(Footprint& footprint, Point offset, int rank) {
   for (int axis = 0; axis < rank; ++axis) {
     const Index distance = larger(offset[axis], -offset[axis]);
     if (distance > longest) {
-      throw ShapeError(text("the offset ", to_string(offset, rank), " does not fit a Mask, which reaches ",
-                            longest, " cells along each axis"));
+      throw ShapeError(text("the offset ", to_string(offset, rank),
+                            " does not fit a Mask, which reaches ", longest,
+                            " cells along each axis"));
     }
     int& reach = footprint.reach[2 * axis + (offset[axis] > 0 ? 1 : 0)];
     reach = larger(reach, static_cast<int>(distance));

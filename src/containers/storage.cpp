@@ -14,7 +14,8 @@ namespace {
 std::size_t bytes_of(const Shape& shape, std::size_t cell_bytes) {
   const Index plane = shape.extent.x * shape.extent.y;
   if (plane > 0 && shape.extent.z > std::numeric_limits<Index>::max() / plane) {
-    throw ShapeError(text("a grid of ", to_string(shape), " has more cells than 64 bits can count"));
+    throw ShapeError(
+        text("a grid of ", to_string(shape), " has more cells than 64 bits can count"));
   }
   return checked_bytes(shape.extent.volume(), cell_bytes);
 }

@@ -16,7 +16,8 @@ void for_each_box_around(const Box& hole, Box outer, const Visit& visit) {
     if (outer.begin[axis] < inner.begin[axis]) {
       visit(outer.with(axis, outer.begin[axis], inner.begin[axis]));
     }
-    if (inner.end[axis] < outer.end[axis]) visit(outer.with(axis, inner.end[axis], outer.end[axis]));
+    if (inner.end[axis] < outer.end[axis])
+      visit(outer.with(axis, inner.end[axis], outer.end[axis]));
     outer = outer.with(axis, inner.begin[axis], inner.end[axis]);
   }
 }

@@ -22,7 +22,9 @@ Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges) {
       domain.present = domain.present.with(axis, -far, far);
       domain.updated = domain.updated.with(axis, -far, far);
     } else {
-      const auto held = [&](int face) { return edges[face].rule == edge::fixed ? mask.reach[face] : 0; };
+      const auto held = [&](int face) {
+        return edges[face].rule == edge::fixed ? mask.reach[face] : 0;
+      };
       domain.updated =
           domain.updated.with(axis, held(2 * axis), shape.extent[axis] - held(2 * axis + 1));
     }

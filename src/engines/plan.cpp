@@ -27,8 +27,8 @@ const char* name_of(EngineKind engine) {
 }
 
 std::string to_string(const Phase& phase, int rank) {
-  return text(phase.depth, " steps a pass on the ", name_of(phase.engine),
-              " engine, in tiles of ", to_string(Shape{rank, phase.tile}),
+  return text(phase.depth, " steps a pass on the ", name_of(phase.engine), " engine, in tiles of ",
+              to_string(Shape{rank, phase.tile}),
               phase.threads > 0 ? text(", on ", phase.threads, " threads") : "");
 }
 

@@ -26,6 +26,7 @@ struct Problem {
   int most_depth = 1;
   Overrides overrides = {};
   std::optional<Phase> tuned = {};
+  int rows_together = 1;  // In the CPU's kernel.
 
   std::size_t cell_bytes() const { return layer_bytes.front(); }
   std::size_t field_bytes() const;  // One cell of every field.

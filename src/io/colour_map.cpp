@@ -29,7 +29,8 @@ std::array<double, 3> linear_rgb(double lightness, double chroma, double hue) {
 }
 
 std::uint8_t encode_srgb(double light) {
-  const double coded = light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+  const double coded =
+      light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
   return static_cast<std::uint8_t>(std::lround(255 * coded));
 }
 
@@ -49,8 +50,8 @@ Rgb8 shade(double fraction) {
 Cells paint(const CellsView& cells, std::optional<ColourRange> range) {
   const CellFormat format = cells.format;
   if (format.channels == Channels::colour) throw IoError("colour cells take no colour range");
-  if (range && !(std::isfinite(range->low) && std::isfinite(range->high) &&
-                 range->low < range->high)) {
+  if (range &&
+      !(std::isfinite(range->low) && std::isfinite(range->high) && range->low < range->high)) {
     throw IoError(text("a colour range must rise from one finite number to another, not from ",
                        range->low, " to ", range->high));
   }

@@ -38,7 +38,8 @@ struct CellsView {
 // The shape of this rank for a file's extents, x first. Only axes of extent 1 are added or dropped.
 Shape fit_shape(std::span<const Index> extents, int rank);
 
-// A reader returns the file's own cell type. With `as_colour`, an array's last axis is its channels.
+// A reader returns the file's own cell type. With `as_colour`, an array's last axis is its
+// channels.
 Cells read_npy(InputFile& file, int rank, bool as_colour);
 void write_npy(OutputFile& file, const CellsView& cells);
 

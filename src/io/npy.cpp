@@ -92,7 +92,8 @@ Cells read_npy(InputFile& file, int rank, bool as_colour) {
 
 void write_npy(OutputFile& file, const CellsView& cells) {
   std::vector<Index> shape;
-  for (int axis = cells.shape.rank - 1; axis >= 0; --axis) shape.push_back(cells.shape.extent[axis]);
+  for (int axis = cells.shape.rank - 1; axis >= 0; --axis)
+    shape.push_back(cells.shape.extent[axis]);
   if (cells.format.channels == Channels::colour) shape.push_back(3);
 
   // Spaces pad the header, so that the cells start at a multiple of 64 bytes.

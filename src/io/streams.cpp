@@ -30,7 +30,7 @@ std::filesystem::path follow_links(std::filesystem::path path) {
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) throw_system_error();
   if (!S_ISREG(status.st_mode)) throw IoError("it is not a regular file");
   file_.reset(std::fopen(path.c_str(), "rbe"));
@@ -48,7 +48,7 @@ void InputFile::read(void* destination, std::size_t bytes) {
 }
 
 OutputFile::OutputFile(const std::filesystem::path& path) : path_(follow_links(path)) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path_.c_str(), &status) == 0) {
     if (!S_ISREG(status.st_mode)) throw IoError("it is not a regular file");
     // A rename would replace even a file that its owner has made read-only.
@@ -77,7 +77,7 @@ void OutputFile::write(const void* source, std::size_t bytes) {
 void OutputFile::commit() {
   const int descriptor = fileno(file_.get());
   // Some file systems have no permissions to keep, so a refusal is no error.
-  if (struct stat old {}; stat(path_.c_str(), &old) == 0) fchmod(descriptor, old.st_mode & 0777);
+  if (struct stat old{}; stat(path_.c_str(), &old) == 0) fchmod(descriptor, old.st_mode & 0777);
   if (std::fflush(file_.get()) != 0 || fsync(descriptor) != 0 ||
       std::fclose(file_.release()) != 0 || std::rename(draft_.c_str(), path_.c_str()) != 0) {
     throw_system_error();

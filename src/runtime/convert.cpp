@@ -10,7 +10,8 @@ namespace pskel::detail {
 
 std::string number_text(long double value) {
   if (fits<long long>(value)) return std::to_string(static_cast<long long>(value));
-  if (fits<unsigned long long>(value)) return std::to_string(static_cast<unsigned long long>(value));
+  if (fits<unsigned long long>(value))
+    return std::to_string(static_cast<unsigned long long>(value));
   std::array<char, 32> digits{};
   char* const last = digits.data() + digits.size();
   const bool is_float = fits<float>(value) && static_cast<float>(value) == value;

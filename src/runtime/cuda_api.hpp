@@ -66,7 +66,8 @@ Status wait_for_event(StreamHandle stream, EventHandle event) noexcept;
 Status milliseconds_between(EventHandle start, EventHandle stop, float& milliseconds) noexcept;
 
 Status local_bytes(const void* kernel, std::size_t& bytes) noexcept;
-Status resident_blocks(const void* kernel, int threads, std::size_t shared_bytes, int& blocks) noexcept;
+Status resident_blocks(const void* kernel, int threads, std::size_t shared_bytes,
+                       int& blocks) noexcept;
 Status allow_shared_bytes(const void* kernel, std::size_t bytes) noexcept;
 Status launch(const Launch& shape, void** arguments) noexcept;
 

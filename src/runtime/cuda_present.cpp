@@ -109,7 +109,8 @@ Status local_bytes(const void* kernel, std::size_t& bytes) noexcept {
   return {status};
 }
 
-Status resident_blocks(const void* kernel, int threads, std::size_t shared_bytes, int& blocks) noexcept {
+Status resident_blocks(const void* kernel, int threads, std::size_t shared_bytes,
+                       int& blocks) noexcept {
   return {cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes)};
 }
 

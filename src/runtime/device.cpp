@@ -32,7 +32,7 @@ std::size_t cache_bytes(int name, std::size_t typical) {
 }
 
 CpuInfo survey_cpu() {
-  struct sysinfo system {};
+  struct sysinfo system{};
   if (sysinfo(&system) != 0) throw DeviceError("cannot find out how much memory this machine has");
   return {.vector_bits = widest_vector_bits(),
           .level1_bytes = cache_bytes(_SC_LEVEL1_DCACHE_SIZE, std::size_t{32} << 10),

@@ -65,7 +65,8 @@ void check_job(const Job& job) {
   check_options(job.options);
   if (job.steps < 0) throw Error(text("the step count cannot be negative, but it is ", job.steps));
   if (job.source.step() > std::numeric_limits<std::int64_t>::max() - job.steps) {
-    throw Error(text(job.steps, " more steps would overflow the grid's count of ", job.source.step()));
+    throw Error(
+        text(job.steps, " more steps would overflow the grid's count of ", job.source.step()));
   }
   check_same_shape("the output", job.target, job.source);
   for (std::size_t number = 0; number < job.fields.size(); ++number) {
@@ -107,7 +108,8 @@ DeviceChoice choose_device(const Job& job) {
   }
   if (job.kernels.is_wrapped_lambda) {
     choice.note += choice.note.empty() ? "" : "; ";
-    choice.note += "nvcc makes a lambda many times slower on the CPU: write the functor as a struct";
+    choice.note +=
+        "nvcc makes a lambda many times slower on the CPU: write the functor as a struct";
   }
   return choice;
 }

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "engines/cuda/tuning.hpp"
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
 #include "skeletons/admission.hpp"
@@ -47,15 +48,27 @@ void describe(Report& report, const Phase& phase) {
   report.threads = phase.threads;
 }
 
+Plan choose_plan(const Job& job, Placement& placement) {
+  Plan plan = placement.plan();
+  if (placement.side() == Side::device && plan.front().depth > 1 && placement.is_estimated() &&
+      job.domain.extent.volume() >= gpu_tuning::least_timed_cells &&
+      is_too_heavy_to_fuse(job, placement, plan.front())) {
+    placement.forbid_fusing();
+    plan = placement.plan();
+  }
+  return plan;
+}
+
 void run_steps(const Job& job, Placement& placement, Report& report) {
-  const Plan plan = placement.plan();
+  const Stopwatch stopwatch;
+  const Plan plan = choose_plan(job, placement);
   for (const Phase& phase : plan) {
     if (log_level() < LogLevel::debug) break;
     log_parts(LogLevel::debug, "plan for ", to_string(job.source.shape()), " on ",
-              to_string(report.device), ": ", phase.passes, " x ", to_string(phase, job.domain.rank));
+              to_string(report.device), ": ", phase.passes, " x ",
+              to_string(phase, job.domain.rank));
   }
   describe(report, plan.front());
-  const Stopwatch stopwatch;
   carry_out(job, placement, plan);
   report.seconds = stopwatch.seconds();
   report.steps = job.steps;

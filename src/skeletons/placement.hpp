@@ -18,7 +18,11 @@ class Placement {
   const Tuned::Key& key() const { return key_; }
 
   Plan plan() const;
-  std::vector<Phase> candidates() const;
+  std::vector<Phase> candidates() const;  // The one-step engine comes first.
+
+  // Whether nothing but the planner's estimates chose the depth.
+  bool is_estimated() const;
+  void forbid_fusing() { problem_.most_depth = 1; }
 
   // The plan must outlive the engine.
   std::unique_ptr<Engine> make_engine(const Plan& plan);

@@ -23,9 +23,9 @@ std::string to_string(const Report& report) {
   using detail::text;
   std::string line = text(to_string(report.device), ", ", report.engine, " engine, ");
   if (report.threads > 0) line += counted(report.threads, "thread") + ", ";
-  line += text(counted(report.fused_steps, "step"), " a pass: ", counted(report.steps, "step"),
-               " in ", rounded(report.seconds), " s, ", rounded(report.cells_per_second / 1e9),
-               " Gcell/s");
+  line +=
+      text(counted(report.fused_steps, "step"), " a pass: ", counted(report.steps, "step"), " in ",
+           rounded(report.seconds), " s, ", rounded(report.cells_per_second / 1e9), " Gcell/s");
   if (report.device == Device::cuda || report.bytes_to_device + report.bytes_to_host > 0) {
     line += text("; ", counted(report.bytes_to_device, "byte"), " to the GPU, ",
                  report.bytes_to_host, " back");

@@ -1,8 +1,13 @@
 #include "skeletons/tuner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
+#include <map>
+#include <mutex>
+#include <tuple>
 
+#include "engines/cuda/tuning.hpp"
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
 
@@ -22,7 +27,8 @@ Plan shortlist(Plan candidates) {
   std::ranges::stable_sort(candidates, {}, &Phase::cost);
   Plan kept;
   for (const Phase& phase : candidates) {
-    const bool is_likely = kept.size() < most_candidates && phase.cost <= hopeless_cost_ratio * candidates.front().cost;
+    const bool is_likely = kept.size() < most_candidates &&
+                           phase.cost <= hopeless_cost_ratio * candidates.front().cost;
     if (is_likely || phase.depth == 1) kept.push_back(phase);
   }
   return kept;
@@ -36,7 +42,45 @@ double time_passes(Engine& engine, const Phase& phase, Pass pass) {
   return stopwatch.seconds();
 }
 
+// The fastest of a few single passes, which end early once one is as fast as `enough`.
+double seconds_a_step(Engine& engine, Phase phase, const Pass& pass, double enough) {
+  phase.passes = 1;
+  double least = std::numeric_limits<double>::infinity();
+  for (int sample = 0; sample < 2 && least > enough; ++sample) {
+    least = std::min(least, time_passes(engine, phase, pass) / phase.depth);
+  }
+  return least;
+}
+
+bool measure_heaviness(const Job& job, Placement& placement, const Phase& fused) {
+  const Plan plan{placement.candidates().front(), fused};
+  const std::unique_ptr<Engine> engine = placement.make_engine(plan);
+  Pass pass = placement.first_pass();
+  pass.output = job.source.spare(placement.side());
+  engine->finish();
+
+  // Most functors are as fast as estimated. Their plans then depend on no measurement.
+  const double light = gpu_tuning::light_seconds(plan.front().cost);
+  const double single = seconds_a_step(*engine, plan.front(), pass, light);
+  return single > light &&
+         seconds_a_step(*engine, fused, pass, single) > single * gpu_tuning::clear_loss;
+}
+
 }  // namespace
+
+bool is_too_heavy_to_fuse(const Job& job, Placement& placement, const Phase& fused) {
+  // Never destroyed, because a global's destructor may run a Stencil.
+  using Key = std::tuple<std::uintptr_t, int, int, int>;
+  static auto& verdicts = *new std::map<Key, bool>;
+  static std::mutex mutex;
+  const Tuned::Key& run = placement.key();
+  const Key key{reinterpret_cast<std::uintptr_t>(run.rule), run.gpu, run.points,
+                std::bit_width(static_cast<std::uint64_t>(run.extent.volume()))};
+  if (const std::scoped_lock lock(mutex); verdicts.contains(key)) return verdicts.at(key);
+  const bool verdict = measure_heaviness(job, placement, fused);
+  const std::scoped_lock lock(mutex);
+  return verdicts.emplace(key, verdict).first->second;
+}
 
 Timing find_fastest(const Job& job, Placement& placement) {
   Plan plan = shortlist(placement.candidates());
@@ -50,9 +94,11 @@ Timing find_fastest(const Job& job, Placement& placement) {
   for (int sample = 0; sample <= samples; ++sample) {
     for (std::size_t number = 0; number < plan.size(); ++number) {
       Phase& phase = plan[number];
-      const double pass_seconds = time_passes(*engine, phase, pass) / static_cast<double>(phase.passes);
+      const double pass_seconds =
+          time_passes(*engine, phase, pass) / static_cast<double>(phase.passes);
       least[number] = std::min(least[number], pass_seconds / phase.depth);
-      phase.passes = 1 + static_cast<std::int64_t>(least_sample_seconds / std::max(pass_seconds, 1e-7));
+      phase.passes =
+          1 + static_cast<std::int64_t>(least_sample_seconds / std::max(pass_seconds, 1e-7));
     }
   }
   job.source.settle(placement.transfers);

@@ -9,8 +9,8 @@ TEST_CASE("pskel-heat takes each boundary") {
   const ScratchFolder folder;
   save("in.npy", array_of<float>({8, 4, 0, 0, 0, 0, 24, 0, 0}, 3, 3));
   const auto corner_after = [](const std::string& boundary) {
-    const std::string out =
-        succeed("heat --input in.npy --steps 1 --alpha 0.25 --output out.npy --boundary " + boundary);
+    const std::string out = succeed(
+        "heat --input in.npy --steps 1 --alpha 0.25 --output out.npy --boundary " + boundary);
     CHECK(out.starts_with(to_string(device())));
     return load<float, 2>("out.npy").get(0, 0);
   };

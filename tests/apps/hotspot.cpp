@@ -10,8 +10,10 @@ TEST_SUITE_BEGIN("apps");
 TEST_CASE("pskel-hotspot reads a column of numbers however it was saved") {
   const ScratchFolder folder;
   write_file("power", "0\n0\n0\n0\n");
-  for (const char* text : {"1\n2\n3\n4\n", "\xEF\xBB\xBF" "1\r\n2\r\n3\r\n4", "1\r2\r3\r4\r",
-                           "# kelvin\n\n 1.0\t\n+2\n3e0 # hot\n\n4\n\n"}) {
+  for (const char* text : {"1\n2\n3\n4\n",
+                           "\xEF\xBB\xBF"
+                           "1\r\n2\r\n3\r\n4",
+                           "1\r2\r3\r4\r", "# kelvin\n\n 1.0\t\n+2\n3e0 # hot\n\n4\n\n"}) {
     write_file("temperature", text);
     succeed("hotspot --temperature temperature --power power --steps 0 --output out.npy");
     CHECK(cells_of(load<float, 2>("out.npy")) == std::vector<float>{1, 2, 3, 4});
@@ -33,7 +35,10 @@ TEST_CASE("pskel-hotspot refuses bad input in one line") {
   check_text("1\r\n2\r\n3,5\r\n4\r\n", "line 3: '3,5' is not a finite number");
   check_text("1\nnan\n3\n4\n", "line 2");
   check_text("1\n2\n3\n1e60\n", "line 4: the number is too large");
-  check_text("\xFF\xFE" "1", "UTF-16");
+  check_text(
+      "\xFF\xFE"
+      "1",
+      "UTF-16");
   check_refusal("hotspot --power power", "--temperature is required");
   check_refusal("hotspot --temperature absent --power power", "cannot load 'absent': No such file");
   save("fine.npy", Array<float, 2>(1386, 1386));
@@ -49,7 +54,8 @@ TEST_CASE("Hotspot gives Rodinia's published result, and every device stays with
   const ScratchFolder folder;
   const auto after = [&](int steps, Device on) {
     succeed("hotspot --temperature '" + (*data / "temp_512").string() + "' --power '" +
-                (*data / "power_512").string() + "' --output out.npy --steps " + std::to_string(steps),
+                (*data / "power_512").string() + "' --output out.npy --steps " +
+                std::to_string(steps),
             on);
     return load<float, 2>("out.npy");
   };

@@ -25,7 +25,8 @@ TEST_SUITE_BEGIN("check indices");
 
 TEST_CASE("an index outside a container throws on the host") {
   Array<int, 2> grid(4, 3);
-  CHECK_REFUSED(ShapeError, "the index (4, 0) is outside a container of 4 x 3 cells", grid(4, 0) = 1);
+  CHECK_REFUSED(ShapeError, "the index (4, 0) is outside a container of 4 x 3 cells",
+                grid(4, 0) = 1);
   CHECK_REFUSED(ShapeError, "(0, 0, -1)", Args3D<int>(2, 2, 2)(0, 0, -1) = 1);
   CHECK_REFUSED(ShapeError, "(0)", Args<int>()(0) = 1);
 }
@@ -34,8 +35,9 @@ TEST_CASE("a functor is never called on padding, and a bad index in one is repor
   using detail::EngineKind;
   Stencil look_up(star<2, 1>, edge::reflect, LookUp{Args<int>(301), Args<int>(77), Args<int>(9)});
   const std::vector engines =
-      device() == Device::cuda ? std::vector{EngineKind::direct, EngineKind::tiles, EngineKind::strips}
-                               : std::vector{EngineKind::rows, EngineKind::rings};
+      device() == Device::cuda
+          ? std::vector{EngineKind::direct, EngineKind::tiles, EngineKind::strips}
+          : std::vector{EngineKind::rows, EngineKind::rings};
   for (const EngineKind engine : engines) {
     detail::Access::overrides(look_up).engine = engine;
     Array<int, 2> grid(301, 77);

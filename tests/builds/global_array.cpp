@@ -2,7 +2,8 @@
 #include "support/functors.hpp"
 
 const pskel::Array<int, 2> everlasting(1024, 1024);
-const pskel::Stencil add(pskel::star<2, 1>, pskel::edge::clamp, test::AddField{}, everlasting.clone());
+const pskel::Stencil add(pskel::star<2, 1>, pskel::edge::clamp, test::AddField{},
+                         everlasting.clone());
 
 int main() {
   std::cout << add.run(everlasting, 3) << '\n';

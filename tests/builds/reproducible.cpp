@@ -15,8 +15,8 @@ struct Hotspot {
   float to_air = 5120;
 
   PSKEL_FN float operator()(Neighbours<float, 2> t, Neighbours<float, 2> power) const {
-    const float sideways = (t(0, -1) + t(0, 1) - 2 * t(0, 0)) / across +
-                           (t(1, 0) + t(-1, 0) - 2 * t(0, 0)) / across;
+    const float sideways =
+        (t(0, -1) + t(0, 1) - 2 * t(0, 0)) / across + (t(1, 0) + t(-1, 0) - 2 * t(0, 0)) / across;
     return t(0, 0) + step_over_capacity * (power(0, 0) + sideways + (80 - t(0, 0)) / to_air);
   }
 };
@@ -43,9 +43,11 @@ void check_same_bits(AnyStencil stencil) {
   const bool on_gpu = device() == Device::cuda;
   for (const int variant : {0, 1, 2}) {
     // The type is named because nvcc 13.0 drops the designators of a bare list here.
-    detail::Access::overrides(stencil) = detail::Overrides{
-        .engine = !on_gpu ? EngineKind::rings : variant == 0 ? EngineKind::tiles : EngineKind::strips,
-        .vector_bits = 128 << variant};
+    detail::Access::overrides(stencil) =
+        detail::Overrides{.engine = !on_gpu        ? EngineKind::rings
+                                    : variant == 0 ? EngineKind::tiles
+                                                   : EngineKind::strips,
+                          .vector_bits = 128 << variant};
     for (int depth = 1; depth <= 48; ++depth) {
       const Array<T, 2> actual = random_plate<T>(1);
       const Report report = stencil.run(

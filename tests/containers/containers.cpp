@@ -55,7 +55,8 @@ TEST_CASE("wrap uses the caller's memory, and checks its size") {
   CHECK(Array<int, 1>::wrap(std::span(cells).subspan(4), 2).get(1) == 6);
   Array<int, 2>::wrap(cells.data(), 2, 2).fill(0);
   CHECK(cells == std::vector{0, 0, 0, 0, 5, 6});
-  CHECK_REFUSED(ShapeError, "cannot wrap 6 cells as a grid of 2 x 2", Array<int, 2>::wrap(cells, 2, 2));
+  CHECK_REFUSED(ShapeError, "cannot wrap 6 cells as a grid of 2 x 2",
+                Array<int, 2>::wrap(cells, 2, 2));
   CHECK_REFUSED(Error, "null pointer", Array<int, 1>::wrap(nullptr, 2));
 }
 

@@ -96,7 +96,8 @@ void run_trials(int radius, std::uint32_t seed, const std::set<std::string>& gpu
 
 template <template <class> class Functor, class Cell, class... Fields, class Mask>
 void compare_with_sequential(Mask mask, const std::set<std::string>& gpu_engines) {
-  const std::uint32_t seed = sizeof(Cell) + 100 * Mask::radius + 1000 * Mask::is_star + 10000 * Mask::rank;
+  const std::uint32_t seed =
+      sizeof(Cell) + 100 * Mask::radius + 1000 * Mask::is_star + 10000 * Mask::rank;
   run_trials<Cell, Mask::rank>(Mask::radius, seed, gpu_engines, [&](const Trial& trial) {
     Functor<Mask> functor;
     functor.table = pskel::Args<std::uint32_t>(trial.extent.x);

@@ -11,7 +11,8 @@ TEST_CASE("a line, with walls") {
 }
 
 TEST_CASE("a line of struct cells, with radius 6 and a field") {
-  compare_with_sequential<Scramble, Record<std::uint16_t, 3>, std::uint8_t>(box<1, 6>, every_gpu_engine);
+  compare_with_sequential<Scramble, Record<std::uint16_t, 3>, std::uint8_t>(box<1, 6>,
+                                                                            every_gpu_engine);
 }
 
 TEST_CASE("a seven-point star, with a field") {

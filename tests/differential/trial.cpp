@@ -50,10 +50,10 @@ void choose_faces(Trial& trial, Dice& dice) {
   for (std::size_t low = 0; low < trial.faces.size(); low += 2) {
     const bool is_periodic = dice.from(0, 3) == 0;
     for (const std::size_t face : {low, low + 1}) {
-      trial.faces.at(face) = is_periodic ? Rule::periodic
-                                         : dice.one_of<std::optional<Rule>>(
-                                               {Rule::clamp, Rule::reflect, Rule::mirror,
-                                                Rule::fixed, std::nullopt});
+      trial.faces.at(face) =
+          is_periodic ? Rule::periodic
+                      : dice.one_of<std::optional<Rule>>(
+                            {Rule::clamp, Rule::reflect, Rule::mirror, Rule::fixed, std::nullopt});
     }
   }
 }
@@ -90,7 +90,10 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
     trial.seed = dice.from(0, 1 << 30);
     trial.extent = random_extent(dice, rank, is_first_round);
     trial.first_step = dice.one_of<std::int64_t>({0, 3, std::int64_t{1} << 33});
-    trial.steps = is_first_round ? (rank == 3 ? 7 : 23) : dice.from(1, rank == 1 ? 150 : rank == 3 || radius > 2 ? 11 : 43);
+    trial.steps = is_first_round ? (rank == 3 ? 7 : 23)
+                                 : dice.from(1, rank == 1                 ? 150
+                                                : rank == 3 || radius > 2 ? 11
+                                                                          : 43);
     trial.is_wrapped = dice.from(0, 5) == 0;
     choose_faces(trial, dice);
     choose_plan(trial, dice, rank, engines[number % engines.size()]);

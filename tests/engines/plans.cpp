@@ -7,7 +7,8 @@ using namespace pskel::detail;
 
 namespace {
 
-const CpuInfo server{.threads = 16, .vector_bits = 512, .level1_bytes = 48 << 10, .level2_bytes = 2 << 20};
+const CpuInfo server{
+    .threads = 16, .vector_bits = 512, .level1_bytes = 48 << 10, .level2_bytes = 2 << 20};
 const GpuFacts card{.multiprocessors = 132,
                     .shared_bytes = 227 << 10,
                     .direct_run = 4,
@@ -15,7 +16,8 @@ const GpuFacts card{.multiprocessors = 132,
                     .strips = {{{{16, 4, 4, 3, 3}, 0, 528}, {{4, 4, 4, 3, 3}, 0, 1584}}}};
 
 Problem heat(int width, int height, std::int64_t steps, int most_depth = 1000) {
-  return {make_domain(make_shape(width, height), footprint_of(star<2, 1>), {}), {4}, steps, most_depth};
+  return {
+      make_domain(make_shape(width, height), footprint_of(star<2, 1>), {}), {4}, steps, most_depth};
 }
 
 }  // namespace

@@ -18,8 +18,10 @@ TEST_CASE("a bad path is named, with the reason") {
   CHECK_REFUSED(IoError, "cannot load 'absent.npy': No such file", load<int, 1>("absent.npy"));
   CHECK_REFUSED(IoError, "not a regular file", load<int, 1>("folder.npy"));
   CHECK_REFUSED(IoError, "not a regular file", save("folder.npy", line));
-  CHECK_REFUSED(IoError, "cannot save 'line.doc': the name must end in .npy", save("line.doc", line));
-  CHECK_REFUSED(IoError, "cannot save 'absent/a.npy': No such file", check_save_path("absent/a.npy"));
+  CHECK_REFUSED(IoError, "cannot save 'line.doc': the name must end in .npy",
+                save("line.doc", line));
+  CHECK_REFUSED(IoError, "cannot save 'absent/a.npy': No such file",
+                check_save_path("absent/a.npy"));
   check_save_path("fine.npy");
   CHECK(folder.entries() == 1);
 }

@@ -38,7 +38,8 @@ TEST_CASE("a failed status becomes a CudaError that knows its caller, and is log
 
 TEST_CASE("the log passes on its level and those before it") {
   const CapturedLog captured(LogLevel::warning);
-  for (const LogLevel level : {LogLevel::error, LogLevel::warning, LogLevel::info, LogLevel::debug}) {
+  for (const LogLevel level :
+       {LogLevel::error, LogLevel::warning, LogLevel::info, LogLevel::debug}) {
     log(level, "hello");
   }
   set_log_level(LogLevel::off);

@@ -20,9 +20,9 @@ void check_rounding() {
   using Limits = std::numeric_limits<Integer>;
   std::vector<Integer> values;
   for (const Integer near : {0, 1, 2, 3, 7, 32}) {
-    values.insert(values.end(), {near, static_cast<Integer>(0 - near),
-                                 static_cast<Integer>(Limits::max() - near),
-                                 static_cast<Integer>(Limits::min() + near)});
+    values.insert(values.end(),
+                  {near, static_cast<Integer>(0 - near), static_cast<Integer>(Limits::max() - near),
+                   static_cast<Integer>(Limits::min() + near)});
   }
   const auto expect = [](Wide right, const auto& compute) {
     if (right < Limits::min() || right > Limits::max()) {
@@ -36,7 +36,8 @@ void check_rounding() {
       if (divisor == 0) continue;
       INFO(value, " and ", divisor);
       const Wide rest = Wide{value} % divisor;
-      const Wide down = Wide{value} / divisor - (rest != 0 && (rest < 0) != (Wide{divisor} < 0) ? 1 : 0);
+      const Wide down =
+          Wide{value} / divisor - (rest != 0 && (rest < 0) != (Wide{divisor} < 0) ? 1 : 0);
       const Wide up = down + (rest != 0 ? 1 : 0);
       expect(down, [&] { return div_down(value, divisor); });
       expect(up, [&] { return div_up(value, divisor); });

@@ -138,7 +138,8 @@ TEST_CASE("symbols take values and ranges, or are left as they were") {
   CHECK_REFUSED(ShapeError, "5 elements to a symbol that holds 4",
                 copy_to_symbol(taps, tap_count, std::vector<float>(5)));
   CHECK_REFUSED(Error, "4294967296, does not fit", copy_to_symbol(tap_count, std::size_t{1} << 32));
-  CHECK_REFUSED(Error, "256, does not fit", copy_to_symbol(table, small_count, std::vector<int>(256)));
+  CHECK_REFUSED(Error, "256, does not fit",
+                copy_to_symbol(table, small_count, std::vector<int>(256)));
   int on_host = 0;
   CHECK_REFUSED(CudaError, "must be a __constant__", copy_to_symbol(taps, on_host, std::array{5}));
   CHECK(symbols() == std::vector<float>{1, 2, 3, 0, 40, 9});

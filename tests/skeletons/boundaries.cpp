@@ -53,8 +53,10 @@ TEST_CASE("an axis of length 1") {
   }
   const auto zero = edge::constant(0);
   CHECK(one_step(star<1, 1>, Line(zero), Weights{}, array_of(Floats{7}, 1)) == Floats{7});
-  CHECK(one_step(star<2, 1>, Plane(zero), Weights{0}, array_of(Floats(3, 7), 1, 3)) == Floats(3, 7));
-  CHECK(one_step(star<2, 1>, Plane(zero), Weights{1}, array_of(Floats(3, 7), 3, 1)) == Floats(3, 7));
+  CHECK(one_step(star<2, 1>, Plane(zero), Weights{0}, array_of(Floats(3, 7), 1, 3)) ==
+        Floats(3, 7));
+  CHECK(one_step(star<2, 1>, Plane(zero), Weights{1}, array_of(Floats(3, 7), 3, 1)) ==
+        Floats(3, 7));
 }
 
 TEST_CASE("a radius beyond the grid") {
@@ -86,7 +88,8 @@ TEST_CASE("rules by axis and by face") {
 TEST_CASE("offsets point the same way on every axis") {
   const Floats spike{0, 0, 1, 0, 0};
   const Floats expected{0, 3, 2, 1, 0};
-  CHECK(one_step(star<1, 1>, Line(edge::clamp), Weights{0, 1, 2, 3}, array_of(spike, 5)) == expected);
+  CHECK(one_step(star<1, 1>, Line(edge::clamp), Weights{0, 1, 2, 3}, array_of(spike, 5)) ==
+        expected);
   for (int axis = 0; axis < 3; ++axis) {
     Array<float, 3> volume(5, 6, 7);
     volume(2, 2, 2) = 1;
@@ -98,8 +101,9 @@ TEST_CASE("offsets point the same way on every axis") {
 }
 
 TEST_CASE("apply writes every cell of its output") {
-  for (const Plane& boundary : {Plane(edge::clamp), Plane(edge::periodic), Plane(edge::reflect),
-                                Plane(edge::mirror), Plane(edge::fixed), Plane(edge::constant(0))}) {
+  for (const Plane& boundary :
+       {Plane(edge::clamp), Plane(edge::periodic), Plane(edge::reflect), Plane(edge::mirror),
+        Plane(edge::fixed), Plane(edge::constant(0))}) {
     Array<float, 2> out(37, 11);
     out.fill(NAN);
     Stencil(box<2, 1>, boundary, BoxSum<1>{}).apply(Array<float, 2>(37, 11), out, on_device());
@@ -130,7 +134,8 @@ TEST_CASE("ghost is told the outside position and the step") {
 TEST_CASE("a field follows the index rule, and is clamped at a constant face") {
   const auto shifted = [](const Boundary<int, 1>& boundary) {
     const Array<int, 1> grid(3);
-    Stencil(star<1, 1>, boundary, AddField{}, array_of<int>({1, 2, 3}, 3)).run(grid, 1, on_device());
+    Stencil(star<1, 1>, boundary, AddField{}, array_of<int>({1, 2, 3}, 3))
+        .run(grid, 1, on_device());
     return cells_of(grid);
   };
   CHECK(shifted(edge::constant(50)) == std::vector{1, 1, 2});
@@ -151,10 +156,12 @@ TEST_CASE("a sine mode decays at its exact rate") {
   }
   Stencil(star<2, 1>, edge::fixed, Diffuse{0.2F}).run(plate, steps, on_device());
 
-  const double factor = std::pow(1 + 0.2 * (2 * std::cos(along_x) + 2 * std::cos(along_y) - 4), steps);
+  const double factor =
+      std::pow(1 + 0.2 * (2 * std::cos(along_x) + 2 * std::cos(along_y) - 4), steps);
   double worst = 0;
   for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) worst = std::max(worst, std::abs(plate(x, y) - factor * mode(x, y)));
+    for (int x = 0; x < width; ++x)
+      worst = std::max(worst, std::abs(plate(x, y) - factor * mode(x, y)));
   }
   CHECK(factor < 0.8);
   CHECK(worst < 2e-6);

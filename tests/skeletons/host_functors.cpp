@@ -10,7 +10,9 @@ using namespace test;
 
 namespace {
 
-int code_of(int x, int y, std::int64_t step) { return x + 1000 * y + 1000000 * static_cast<int>(step); }
+int code_of(int x, int y, std::int64_t step) {
+  return x + 1000 * y + 1000000 * static_cast<int>(step);
+}
 
 // Each cell holds its position and step, so that the functor can tell what it must be shown.
 struct Audit {
@@ -57,7 +59,8 @@ TEST_CASE("what a functor throws reaches the caller") {
   Stencil failing(star<2, 1>, edge::clamp, ThrowLate{});
   for (const detail::EngineKind engine : {detail::EngineKind::rows, detail::EngineKind::rings}) {
     detail::Access::overrides(failing).engine = engine;
-    CHECK_REFUSED(std::domain_error, "too hot", failing.run(Array<int, 2>(300, 200), 9, on_device()));
+    CHECK_REFUSED(std::domain_error, "too hot",
+                  failing.run(Array<int, 2>(300, 200), 9, on_device()));
   }
 }
 

@@ -45,7 +45,8 @@ TEST_CASE("more than 2^31 cells") {
   const Stencil sum(box<2, 1>, edge::constant(0), BoxSum<1>{});
   sum.run(grid, 1, on_device());
   CHECK(cells_set() == 4);
-  for (const int back : {0, 1, 2, 3}) CHECK(grid.get(side - 1 - back % 2, side - 1 - back / 2) == 1);
+  for (const int back : {0, 1, 2, 3})
+    CHECK(grid.get(side - 1 - back % 2, side - 1 - back / 2) == 1);
 
   // The fused engines too. Along one axis, five steps give 21, 30, 25, 14, 5, 1 from the face.
   if (device() == Device::sequential) return;

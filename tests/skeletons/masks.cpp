@@ -45,7 +45,9 @@ TEST_CASE("WeightedSum is not flipped, on any axis") {
   const Array<float, 1> line = array_of(Floats{0, 0, 1, 0, 0}, 5);
   CHECK(sums(Mask<float, 1>().add({1}, 3).add({-1}, 1).add({0}, 2), line, line) == expected);
   for (int axis = 0; axis < 3; ++axis) {
-    const auto along = [&](int n) { return Offset<3>{axis == 0 ? n : 0, axis == 1 ? n : 0, axis == 2 ? n : 0}; };
+    const auto along = [&](int n) {
+      return Offset<3>{axis == 0 ? n : 0, axis == 1 ? n : 0, axis == 2 ? n : 0};
+    };
     Array<float, 3> volume(70, 6, 7);
     volume(2, 2, 2) = 1;
     sums(Mask<float, 3>().add(along(-1), 1).add(along(0), 2).add(along(1), 3), volume, volume);
@@ -55,7 +57,8 @@ TEST_CASE("WeightedSum is not flipped, on any axis") {
   }
 }
 
-TEST_CASE("absent offsets are never read, and a fixed face holds only the cells that reach past it") {
+TEST_CASE(
+    "absent offsets are never read, and a fixed face holds only the cells that reach past it") {
   const Array<float, 1> line = array_of(Floats{1, NAN, 3, 4, 5}, 5);
   const Array<float, 1> out(5);
   CHECK(sums(Mask<float, 1>().add({-1}, 1).add({1}, 1).add({1}, 1), line, out)[1] == 7);
@@ -87,7 +90,8 @@ TEST_CASE("a Stencil sees later entries, and checked mode knows them") {
   RunOptions checked = on_device();
   checked.checked = true;
   mask.add({-1}, 1);
-  CHECK_REFUSED(ShapeError, "outside its Mask of 1 offsets and radius 1", stencil.apply(line, line.clone(), checked));
+  CHECK_REFUSED(ShapeError, "outside its Mask of 1 offsets and radius 1",
+                stencil.apply(line, line.clone(), checked));
   mask.add({1}, 1);
   stencil.apply(line, line, checked);
   CHECK(cells_of(line) == Floats{3, 4});

@@ -32,16 +32,19 @@ TEST_CASE("unsound arguments") {
     return options;
   };
   CHECK_REFUSED(Error, "cannot be negative, but it is -1", count.run(grid, -1, on_device()));
-  CHECK_REFUSED(Error, "threads", count.run(grid, 1, with([](RunOptions& to) { to.threads = -2; })));
+  CHECK_REFUSED(Error, "threads",
+                count.run(grid, 1, with([](RunOptions& to) { to.threads = -2; })));
   CHECK_REFUSED(Error, "fused_steps",
                 count.run(grid, 1, with([](RunOptions& to) { to.fused_steps = -1; })));
-  CHECK_REFUSED(Error, "not supported", count.run(grid, 1, with([](RunOptions& to) { to.every = 5; })));
+  CHECK_REFUSED(Error, "not supported",
+                count.run(grid, 1, with([](RunOptions& to) { to.every = 5; })));
   CHECK_REFUSED(DeviceError, "hybrid", count.run(grid, 1, {.device = Device::hybrid}));
   CHECK_REFUSED(ShapeError, "the output has 9 cells, but the grid has 10",
                 count.apply(grid, Array<int, 1>(9), on_device()));
   CHECK_REFUSED(ShapeError, "field 1 has 2 cells, but the grid has 10",
                 Stencil(star<1, 1>, edge::clamp, AddField{}, Array<int, 1>(2)).run(grid, 1));
-  CHECK_REFUSED(Error, "shares storage", Stencil(star<1, 1>, edge::clamp, AddField{}, grid).run(grid, 1));
+  CHECK_REFUSED(Error, "shares storage",
+                Stencil(star<1, 1>, edge::clamp, AddField{}, grid).run(grid, 1));
   CHECK_REFUSED(Error, "2.5, does not fit",
                 Stencil(star<1, 1>, edge::constant(2.5), AddOne{}).run(grid, 1));
   const auto lopsided = Boundary<int, 1>(edge::clamp).set(Face::x_low, edge::periodic);
@@ -91,7 +94,8 @@ TEST_CASE("checked mode names the offset, the mask and the cell") {
   CHECK_REFUSED(ShapeError, "the offset (-2, 0) at the cell (4, 3), outside its mask star<2, 1>",
                 reading(-2, 0).run(grid, 20, checked));
   CHECK_REFUSED(ShapeError, "the offset (1, 1)", reading(1, 1).run(grid, 20, checked));
-  CHECK_REFUSED(ShapeError, "the offset (0, 2000000000)", reading(0, 2000000000).run(grid, 1, checked));
+  CHECK_REFUSED(ShapeError, "the offset (0, 2000000000)",
+                reading(0, 2000000000).run(grid, 1, checked));
   CHECK(reading(0, 1).run(grid, 20, checked).steps == 20);
 
   const Variable setting("PSKEL_CHECKED", "1");

@@ -69,7 +69,8 @@ struct Diffuse {
 
 struct AddField {
   template <int Rank>
-  PSKEL_FN int operator()(pskel::Neighbours<int, Rank> u, pskel::Neighbours<int, Rank> field) const {
+  PSKEL_FN int operator()(pskel::Neighbours<int, Rank> u,
+                          pskel::Neighbours<int, Rank> field) const {
     return read_at(u, 0) + read_at(field, -1);
   }
 };

@@ -37,8 +37,12 @@ struct BasicPoint {
     return {axis == 0 ? value : x, axis == 1 ? value : y, axis == 2 ? value : z};
   }
 
-  PSKEL_INLINE constexpr BasicPoint operator+(BasicPoint b) const { return {x + b.x, y + b.y, z + b.z}; }
-  PSKEL_INLINE constexpr BasicPoint operator-(BasicPoint b) const { return {x - b.x, y - b.y, z - b.z}; }
+  PSKEL_INLINE constexpr BasicPoint operator+(BasicPoint b) const {
+    return {x + b.x, y + b.y, z + b.z};
+  }
+  PSKEL_INLINE constexpr BasicPoint operator-(BasicPoint b) const {
+    return {x - b.x, y - b.y, z - b.z};
+  }
   PSKEL_INLINE constexpr BasicPoint operator*(Integer times) const {
     return {x * times, y * times, z * times};
   }
@@ -71,7 +75,9 @@ struct BasicBox {
     return p.x >= begin.x && p.x < end.x && p.y >= begin.y && p.y < end.y && p.z >= begin.z &&
            p.z < end.z;
   }
-  PSKEL_INLINE constexpr BasicBox grown(Corner margin) const { return {begin - margin, end + margin}; }
+  PSKEL_INLINE constexpr BasicBox grown(Corner margin) const {
+    return {begin - margin, end + margin};
+  }
 
   // This box, with its range along one axis replaced.
   PSKEL_INLINE constexpr BasicBox with(int axis, Integer first, Integer last) const {
@@ -80,16 +86,27 @@ struct BasicBox {
 
   // The part of this box that lies within `other`.
   PSKEL_INLINE constexpr BasicBox within(const BasicBox& other) const {
-    return {{larger(begin.x, other.begin.x), larger(begin.y, other.begin.y),
-             larger(begin.z, other.begin.z)},
-            {smaller(end.x, other.end.x), smaller(end.y, other.end.y),
-             smaller(end.z, other.end.z)}};
+    return {
+        {larger(begin.x, other.begin.x), larger(begin.y, other.begin.y),
+         larger(begin.z, other.begin.z)},
+        {smaller(end.x, other.end.x), smaller(end.y, other.end.y), smaller(end.z, other.end.z)}};
   }
 
   bool operator==(const BasicBox&) const = default;
 };
 
 using Box = BasicBox<Index>;
+
+// Visits a box's cells in the order of memory.
+template <class Visit>
+void for_each_point(const Box box, const Visit& visit) {
+  if (box.empty()) return;
+  for (Index z = box.begin.z; z < box.end.z; ++z) {
+    for (Index y = box.begin.y; y < box.end.y; ++y) {
+      for (Index x = box.begin.x; x < box.end.x; ++x) visit(Point{x, y, z});
+    }
+  }
+}
 
 // How many cells apart two neighbours along y, and two along z, lie in memory.
 struct Strides {

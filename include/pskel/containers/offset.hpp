@@ -13,9 +13,15 @@ struct Offset {
   int z = 0;
 
   Offset() = default;
-  PSKEL_FN constexpr Offset(int dx) requires(Rank == 1) : x(dx) {}
-  PSKEL_FN constexpr Offset(int dx, int dy) requires(Rank == 2) : x(dx), y(dy) {}
-  PSKEL_FN constexpr Offset(int dx, int dy, int dz) requires(Rank == 3) : x(dx), y(dy), z(dz) {}
+  PSKEL_FN constexpr Offset(int dx)
+    requires(Rank == 1)
+      : x(dx) {}
+  PSKEL_FN constexpr Offset(int dx, int dy)
+    requires(Rank == 2)
+      : x(dx), y(dy) {}
+  PSKEL_FN constexpr Offset(int dx, int dy, int dz)
+    requires(Rank == 3)
+      : x(dx), y(dy), z(dz) {}
 
   PSKEL_FN constexpr int operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
   bool operator==(const Offset&) const = default;

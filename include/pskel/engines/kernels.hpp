@@ -19,6 +19,7 @@ struct Kernels {
   SweepKernel (*sweep_for)(int vector_bits) = nullptr;
   void (*fill_halo)(const void* rule, const Domain& domain, const Patch& patch, const Box& readers,
                     std::int64_t step) = nullptr;
+  int rows_together = 1;
   GpuKernels gpu;
 
   std::size_t result_bytes = 0;
@@ -32,6 +33,7 @@ Kernels compile_kernels() {
   kernels.result_bytes = sizeof(typename Rule::Result);
   kernels.step_cells = &step_cells<Rule>;
   kernels.sweep_for = &sweep_kernel<Rule>;
+  kernels.rows_together = rows_together<Rule>();
   if constexpr (Fused) kernels.fill_halo = &fill_halo<Rule>;
 #ifdef __CUDACC__
   kernels.gpu = compile_gpu_kernels<Rule, Fused>();

@@ -8,6 +8,7 @@
 
 #include "pskel/containers/fault.hpp"
 #include "pskel/engines/domain.hpp"
+#include "pskel/engines/openmp/lookahead.hpp"
 
 namespace pskel::detail {
 
@@ -61,6 +62,7 @@ struct Sweep {
   Point size;
   Point extent;
   std::int64_t step;
+  Lookahead lookahead;
   std::exception_ptr failure;  // What the functor threw, if it did.
 };
 

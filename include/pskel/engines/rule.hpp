@@ -110,10 +110,12 @@ inline constexpr bool is_reproducible = false;
 
 // The Rule for a grid and fields of these cell types, which it numbers.
 template <class Mask, class Result, class Functor, class... Cells, int... Numbers>
-Rule<Mask, Result, Functor, Layer<Cells, Numbers>...> number_layers(LayerList<Cells...>, std::integer_sequence<int, Numbers...>);
+Rule<Mask, Result, Functor, Layer<Cells, Numbers>...> number_layers(
+    LayerList<Cells...>, std::integer_sequence<int, Numbers...>);
 
 template <class Mask, class Result, class Functor, class... Cells>
-using RuleFor = decltype(number_layers<Mask, Result, Functor>(LayerList<Cells...>{}, std::make_integer_sequence<int, sizeof...(Cells)>{}));
+using RuleFor = decltype(number_layers<Mask, Result, Functor>(
+    LayerList<Cells...>{}, std::make_integer_sequence<int, sizeof...(Cells)>{}));
 
 // A source for Rule::update: the whole mask lies in memory, `offset` cells into each input.
 template <int Rank>

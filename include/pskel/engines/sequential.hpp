@@ -26,8 +26,13 @@ struct BoundedSource {
     const Domain& domain = self.pass.domain;
     Point site = self.cell + Point{dx, dy, dz};
     if (self.pass.checked && !is_in_mask(self.rule.mask, {dx, dy, dz})) {
-      raise_fault({Fault::outside_mask, Rule::rank, {dx, dy, dz}, self.cell, domain.radius,
-                   domain.is_star, Rule::has_static_mask ? -1 : domain.points},
+      raise_fault({Fault::outside_mask,
+                   Rule::rank,
+                   {dx, dy, dz},
+                   self.cell,
+                   domain.radius,
+                   domain.is_star,
+                   Rule::has_static_mask ? -1 : domain.points},
                   self.pass.note);
       site = self.cell;
     }
@@ -68,7 +73,6 @@ PSKEL_INLINE typename Rule::Result next_value(const Rule& rule, const Pass& pass
   }
   return rule.update(BoundedSource<Rule>{rule, pass, cell});
 }
-
 
 // One step of the cells in `box`, one after another.
 template <class Rule>

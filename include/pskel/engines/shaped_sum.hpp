@@ -15,9 +15,10 @@ struct ShapeList {};
 template <int Rank>
 using CommonShapes = std::conditional_t<
     Rank == 1, ShapeList<StaticMask<1, 1, true>>,
-    std::conditional_t<Rank == 2,
-                       ShapeList<StaticMask<2, 1, true>, StaticMask<2, 1, false>, StaticMask<2, 2, false>>,
-                       ShapeList<StaticMask<3, 1, true>, StaticMask<3, 1, false>>>>;
+    std::conditional_t<
+        Rank == 2,
+        ShapeList<StaticMask<2, 1, true>, StaticMask<2, 1, false>, StaticMask<2, 2, false>>,
+        ShapeList<StaticMask<3, 1, true>, StaticMask<3, 1, false>>>>;
 
 template <class Shape, class Weight, class Result>
 struct ShapedSum {

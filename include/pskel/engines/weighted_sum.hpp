@@ -34,7 +34,8 @@ class Total {
     if constexpr (std::is_integral_v<Result>) {
       constexpr Result least = std::numeric_limits<Result>::lowest();
       constexpr Result most = std::numeric_limits<Result>::max();
-      using Wide = std::conditional_t<std::is_floating_point_v<Sum> || sizeof(Result) < 8, Sum, Int128>;
+      using Wide =
+          std::conditional_t<std::is_floating_point_v<Sum> || sizeof(Result) < 8, Sum, Int128>;
       Wide whole = sum_;
       if constexpr (std::is_floating_point_v<Sum>) whole = std::isnan(sum_) ? 0 : std::rint(sum_);
       if (whole >= static_cast<Wide>(most)) return most;
@@ -47,8 +48,9 @@ class Total {
  private:
   static constexpr bool is_narrow = sizeof(Weight) + sizeof(T) <= 6;
   using IntegerSum = std::conditional_t<is_narrow, std::int64_t, Int128>;
-  using Sum = std::conditional_t<!std::is_integral_v<T>, decltype(Weight{} * T{}),
-                                 std::conditional_t<std::is_integral_v<Weight>, IntegerSum, double>>;
+  using Sum =
+      std::conditional_t<!std::is_integral_v<T>, decltype(Weight{} * T{}),
+                         std::conditional_t<std::is_integral_v<Weight>, IntegerSum, double>>;
   Sum sum_{};
 };
 
@@ -67,6 +69,10 @@ PSKEL_INLINE void sum_entries_of_run(Result* results, const T* first, Index stri
   for (int k = 0, size = mask.size(); k < size; ++k) {
     const T* const cells = first + strides.offset(point_of(mask.offset(k)));
     const Weight weight = mask.weight(k);
+#ifndef __CUDA_ARCH__
+    asm volatile("");  // Or GCC 12 merges pairs of entries into a loop that it cannot vectorise.
+#pragma omp simd
+#endif
     for (int n = 0; n < Count; ++n) totals[n].add(weight, cells[n * stride]);
   }
   for (int n = 0; n < Count; ++n) results[n] = totals[n].template as<Result>();

@@ -13,9 +13,9 @@ namespace detail {
 
 // As wide as the wider operand and signed like the first, so that -1 / size_t{4} stays negative.
 template <class Value, class Divisor>
-using Quotient = std::conditional_t<std::is_signed_v<Value>,
-                                    std::make_signed_t<decltype(Value{} + Divisor{})>,
-                                    std::make_unsigned_t<decltype(Value{} + Divisor{})>>;
+using Quotient =
+    std::conditional_t<std::is_signed_v<Value>, std::make_signed_t<decltype(Value{} + Divisor{})>,
+                       std::make_unsigned_t<decltype(Value{} + Divisor{})>>;
 
 // Device code cannot throw, so there the caller's arguments are taken on trust.
 PSKEL_FN constexpr void require([[maybe_unused]] bool holds, [[maybe_unused]] const char* rule) {

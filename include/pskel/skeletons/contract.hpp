@@ -56,7 +56,8 @@ enum class Mistake {
 template <class Functor, class Cell>
 constexpr bool has_unusable_ghost() {
   if constexpr (HasGhost<Functor, Cell>) {
-    using Ghost = decltype(std::declval<const Functor&>().ghost(std::declval<Cell>(), Face{}, Site{}));
+    using Ghost =
+        decltype(std::declval<const Functor&>().ghost(std::declval<Cell>(), Face{}, Site{}));
     return !std::is_convertible_v<Ghost, Cell> ||
            (std::is_floating_point_v<Ghost> && std::is_integral_v<Cell>);
   } else {
@@ -98,9 +99,11 @@ template <class Functor, class Mask, class Result, class Cell, class... Fields>
 constexpr Mistake find_mistake_with() {
   constexpr int rank = Mask::rank;
   if constexpr (is_static_mask<Mask>) {
-    return find_mistake<Functor, rank, Result, Cell, Neighbours<Cell, rank>, Neighbours<Fields, rank>...>();
+    return find_mistake<Functor, rank, Result, Cell, Neighbours<Cell, rank>,
+                        Neighbours<Fields, rank>...>();
   } else {
-    return find_mistake<Functor, rank, Result, Cell, Neighbours<Cell, rank>, Neighbours<Fields, rank>..., const Mask>();
+    return find_mistake<Functor, rank, Result, Cell, Neighbours<Cell, rank>,
+                        Neighbours<Fields, rank>..., const Mask>();
   }
 }
 
@@ -123,7 +126,7 @@ constexpr bool check_functor() {
                 "of its grid or field");
   static_assert(mistake != Mistake::wrong_count,
                 "pskel: the functor must take one Neighbours for the grid and one for each field, "
-"and then the Mask if it is made at run time");
+                "and then the Mask if it is made at run time");
   static_assert(mistake != Mistake::wrong_parameters,
                 "pskel: the functor needs a const operator() that takes a Neighbours<Cell, Rank> "
                 "for the grid, and one for each field");

@@ -22,7 +22,8 @@ inline namespace PSKEL_BUILD {
 template <class MaskType, class Edges, class Functor, class... Fields>
 class Stencil {
   static constexpr int rank = MaskType::rank;
-  static_assert(sizeof...(Fields) < detail::most_layers, "pskel: a Stencil takes 16 fields at most");
+  static_assert(sizeof...(Fields) < detail::most_layers,
+                "pskel: a Stencil takes 16 fields at most");
   static_assert((std::is_same_v<Fields, Array<typename Fields::value_type, rank>> && ...),
                 "pskel: each field must be an Array with the rank of the mask");
 
@@ -92,7 +93,8 @@ class Stencil {
     using Weight = decltype(mask_.weight(0));
     // Summing in another order changes the rounding, which must not change an integer.
     constexpr bool is_exact = std::is_integral_v<Weight> && std::is_integral_v<Cell>;
-    constexpr bool must_keep_order = !is_exact && (std::is_integral_v<Result> || detail::is_reproducible);
+    constexpr bool must_keep_order =
+        !is_exact && (std::is_integral_v<Result> || detail::is_reproducible);
     detail::ShapedSum<Shape, Weight, Result> sum;
     if (sum.adopt(mask_, must_keep_order) && !detail::is_literal(request.options)) {
       return submit_rule<Fused, Cell, Result>(request, Shape{}, sum);
@@ -107,7 +109,8 @@ class Stencil {
   template <bool Fused, class Cell, class Result, class RuleMask, class RuleFunctor>
   Report submit_rule(const detail::Request& request, const RuleMask& mask,
                      const RuleFunctor& functor) const {
-    using Rule = detail::RuleFor<RuleMask, Result, RuleFunctor, Cell, typename Fields::value_type...>;
+    using Rule =
+        detail::RuleFor<RuleMask, Result, RuleFunctor, Cell, typename Fields::value_type...>;
     const Boundary<Cell, rank> boundary = boundary_;
     const Rule rule{functor, mask, detail::Access::constants(boundary)};
     const detail::Domain domain = detail::make_domain(

@@ -35,7 +35,8 @@ double GpuCosts::memory(double cells_read, double cells_written) const {
 }
 
 double GpuCosts::direct() const {
-  const double work = cells_ * (instructions_ + direct_overhead) / (multiprocessors_ * lanes_a_cycle);
+  const double work =
+      cells_ * (instructions_ + direct_overhead) / (multiprocessors_ * lanes_a_cycle);
   return larger(launch_cycles, start_cycles + larger(work, memory(cells_, cells_)));
 }
 
@@ -77,8 +78,13 @@ double GpuCosts::strips(const StripFacts& kernel, const Phase& phase) const {
   const double work = busy * piece_cells * phase.depth * (instructions_ + strip_overhead) /
                       (multiprocessors_ * lanes_a_cycle);
   const double traffic = memory((pieces * piece_cells + cells_) / 2, cells_);
+  // Along a long piece its neighbours drift apart, and no longer share their halos in the cache.
+  const int axis = domain_.rank - 1;
+  const double halos =
+      static_cast<double>(phase.tile[axis]) / (2 * phase.depth * larger(domain_.radius, 1));
+  const double drift = 1 + halos * drift_for_each_halo.at(axis);
   const Index rim = phase.rim_length;
-  return larger(strip_launch_cycles, start_cycles + std::hypot(work, traffic) +
+  return larger(strip_launch_cycles, start_cycles + std::hypot(work, traffic) * drift +
                                          tile_work(interior, {rim, rim, rim}, phase.depth));
 }
 

@@ -5,6 +5,7 @@
 
 #include "containers/args_recorder.hpp"
 #include "engines/cuda/layouts.hpp"
+#include "engines/cuda/tuning.hpp"
 #include "pskel/runtime/check.hpp"
 #include "pskel/runtime/copy.hpp"
 #include "pskel/runtime/launch.hpp"
@@ -37,18 +38,20 @@ class CudaEngine final : public Engine {
     if (phase.engine == EngineKind::direct) {
       launch_direct();
     } else if (phase.engine == EngineKind::tiles) {
-      launch_tiles({}, phase.tile, stream_);
+      launch_tiles({}, phase.tile, most_tile_threads, stream_);
     } else {
       launch_strips_and_rim(phase);
     }
-    // After a fault the cells are wrong, and a later pass might report a fault that follows from it.
+    // After a fault the cells are wrong, and a later pass might report a fault that follows from
+    // it.
     if (!note_.empty()) throw_any_fault();
   }
 
   void finish() override { check(cuda_api::synchronize_stream(stream_), "running a stencil"); }
 
  private:
-  // The rim runs beside the interior, and first, so that its few slow blocks are not left to the end.
+  // The rim runs beside the interior, and first, so that its few slow blocks are not left to the
+  // end.
   struct Rim {
     Stream stream{Stream::Priority::high};
     Event event;
@@ -66,12 +69,12 @@ class CudaEngine final : public Engine {
            direct.layout, "launching the direct kernel");
   }
 
-  void launch_tiles(const Box& interior, Point tile, StreamHandle stream) {
+  void launch_tiles(const Box& interior, Point tile, unsigned threads, StreamHandle stream) {
     const TileLayout layout = tile_layout(pass_.domain, interior, tile, pass_.depth);
     if (layout.block_count == 0) return;
     launch({kernels_.tiles,
             static_cast<unsigned>(layout.block_count),
-            {tile_threads, 1, 1},
+            {threads, 1, 1},
             tile_shared_bytes(work_.problem, layout.buffer_cells),
             stream},
            layout, "launching the tile kernel");
@@ -80,13 +83,15 @@ class CudaEngine final : public Engine {
   void launch_strips_and_rim(const Phase& phase) {
     const StripKernel& kernel = kernels_.strips.at(phase.kernel);
     const Box interior = strip_interior(pass_.domain, kernel.shape);
-    const StripLayout layout{tiling_of(interior, phase.tile), rows_are_aligned(kernel.shape), getenv("PF") ? atoi(getenv("PF")) : 0};
-    const int blocks = div_up(layout.pieces.counts.volume(), kernel.shape.pieces_in_block(pass_.domain.rank));
+    const StripLayout layout{tiling_of(interior, phase.tile), rows_are_aligned(kernel.shape)};
+    const int blocks =
+        div_up(layout.pieces.counts.volume(), kernel.shape.pieces_in_block(pass_.domain.rank));
     Rim& rim = rim_.value();
 
     rim.event.record(stream_);
     rim.event.hold(rim.stream);
-    if (!getenv("NORIM")) launch_tiles(interior, {phase.rim_length, phase.rim_length, phase.rim_length}, rim.stream);
+    launch_tiles(interior, {phase.rim_length, phase.rim_length, phase.rim_length},
+                 gpu_tuning::rim_threads.at(pass_.domain.rank - 1), rim.stream);
     launch({kernel.entry,
             static_cast<unsigned>(blocks),
             {static_cast<unsigned>(kernel.shape.threads()), 1, 1},

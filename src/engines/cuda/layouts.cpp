@@ -11,7 +11,9 @@ namespace {
 // A periodic axis has no end. This one lies past any fused grid, with room for a halo.
 IntPoint narrow(Point point) {
   constexpr Index far = Index{3} << 29;
-  const auto along = [&](int axis) { return static_cast<int>(larger(-far, smaller(point[axis], far))); };
+  const auto along = [&](int axis) {
+    return static_cast<int>(larger(-far, smaller(point[axis], far)));
+  };
   return {along(0), along(1), along(2)};
 }
 
@@ -44,7 +46,8 @@ Box strip_interior(const Domain& domain, const StripShape& shape) {
 }
 
 std::size_t strip_shared_bytes(const Problem& problem, const StripShape& shape) {
-  return problem.domain.rank == 3 ? shape.shared_cells(problem.domain.radius) * problem.cell_bytes() : 0;
+  return problem.domain.rank == 3 ? shape.shared_cells(problem.domain.radius) * problem.cell_bytes()
+                                  : 0;
 }
 
 Tiling tiling_of(const Box& cells, Point tile) {

@@ -70,7 +70,8 @@ class GpuPlanner {
     for (int left = 3; const int axis : axes) {
       const auto length = static_cast<double>(tile[axis]);
       const double side = std::pow(cells / static_cast<double>(blocks), 1.0 / left--);
-      const Index cuts = std::clamp<Index>(std::llround(length / side), 1, smaller(blocks, tile[axis]));
+      const Index cuts =
+          std::clamp<Index>(std::llround(length / side), 1, smaller(blocks, tile[axis]));
       tile = tile.with(axis, div_up(tile[axis], cuts));
       blocks /= cuts;
       cells /= length;
@@ -92,10 +93,10 @@ class GpuPlanner {
     add(problem_.overrides.tile.x > 0 ? problem_.overrides.tile : spread_tile());
     if (candidates.size() > before) return true;
 
-    // Two blocks on a multiprocessor, so that one works while the other loads.
-    const Index side = longest_side({}, depth, gpu_.shared_bytes / 2 - 1024);
+    const Index side = longest_side({}, depth, half_of_shared());
     const Point extent = domain_.extent;
-    if (side > 0) add({even_length(extent.x, side), even_length(extent.y, side), even_length(extent.z, side)});
+    if (side > 0)
+      add({even_length(extent.x, side), even_length(extent.y, side), even_length(extent.z, side)});
     return candidates.size() > before;
   }
 
@@ -106,12 +107,11 @@ class GpuPlanner {
     if (depth < 2 || depth > most_depth || facts.resident_blocks == 0) return;
     if (facts.stack_bytes > gpu_tuning::harmless_stack_bytes && !problem_.overrides.engine) return;
     const Box interior = strip_interior(domain_, shape);
-    if (interior.empty()) return;
+    if (interior.empty() || (domain_.rank == 3 && domain_.extent.x * domain_.extent.y > INT32_MAX))
+      return;
 
-    Index rim_length = longest_side(interior, depth, gpu_tuning::rim_shared_bytes);
-    if (rim_length == 0) rim_length = longest_side(interior, depth, gpu_.shared_bytes);
+    const Index rim_length = choose_rim_length(interior, depth);
     if (rim_length == 0) return;
-    if (problem_.overrides.batch > 0) rim_length = smaller<Index>(rim_length, problem_.overrides.batch);
 
     const int axis = domain_.rank - 1;
     Phase phase{.engine = EngineKind::strips,
@@ -120,17 +120,35 @@ class GpuPlanner {
                          domain_.rank == 3 ? shape.height() - 2 * depth * domain_.radius : 1, 1},
                 .kernel = kernel,
                 .rim_length = static_cast<int>(rim_length)};
-    for (const Index longest : gpu_tuning::longest_pieces) {
+    for (const Index halos : gpu_tuning::piece_halos) {
+      const Index longest = halos * 2 * depth * larger(domain_.radius, 1);
       const Point before = phase.tile;
-      if (axis > 0) phase.tile = phase.tile.with(axis, piece_length(facts, interior, phase.tile, longest));
-      if (phase.tile == before && longest != gpu_tuning::longest_pieces.front()) continue;
+      if (axis > 0)
+        phase.tile = phase.tile.with(axis, piece_length(facts, interior, phase.tile, longest));
+      if (phase.tile == before && halos != gpu_tuning::piece_halos.front()) continue;
       phase.cost = costs_.strips(facts, phase) / depth;
       candidates.push_back(phase);
     }
   }
 
+  Index choose_rim_length(const Box& interior, int depth) const {
+    const std::size_t wanted =
+        tile_shared_bytes(problem_, gpu_tuning::rim_frame_cells.at(domain_.rank - 1));
+    Index length = longest_side(interior, depth, smaller(wanted, half_of_shared()));
+    if (length == 0) length = longest_side(interior, depth, gpu_.shared_bytes);
+    if (problem_.overrides.batch > 0) return smaller<Index>(length, problem_.overrides.batch);
+
+    // A short rim is shared among all the multiprocessors, or the interior would wait for it.
+    const Index share = 2 * (domain_.extent.x + domain_.extent.y) / gpu_.multiprocessors;
+    return domain_.rank == 2 ? smaller(length, larger<Index>(share, 32)) : length;
+  }
+
+  // Two blocks fit a multiprocessor with this much each, so one can work while the other loads.
+  std::size_t half_of_shared() const { return gpu_.shared_bytes / 2 - 1024; }
+
   // Pieces fill the GPU a whole number of times, so that it does not end half idle.
-  Index piece_length(const StripFacts& facts, const Box& interior, Point tile, Index longest) const {
+  Index piece_length(const StripFacts& facts, const Box& interior, Point tile,
+                     Index longest) const {
     const int axis = domain_.rank - 1;
     if (problem_.overrides.tile[axis] > 0) return problem_.overrides.tile[axis];
     const Index length = interior.size()[axis];

@@ -8,7 +8,8 @@
 namespace pskel::detail {
 namespace {
 
-constexpr const char* loading = "loading the kernels, which must be compiled for this GPU's architecture";
+constexpr const char* loading =
+    "loading the kernels, which must be compiled for this GPU's architecture";
 
 StripFacts survey_strips(const StripKernel& kernel, const Problem& problem, const GpuInfo& gpu) {
   const std::size_t shared_bytes = strip_shared_bytes(problem, kernel.shape);
@@ -16,7 +17,9 @@ StripFacts survey_strips(const StripKernel& kernel, const Problem& problem, cons
   StripFacts facts{kernel.shape};
   check(cuda_api::local_bytes(kernel.entry, facts.stack_bytes), loading);
   if (shared_bytes > 0) check(cuda_api::allow_shared_bytes(kernel.entry, shared_bytes), loading);
-  check(cuda_api::resident_blocks(kernel.entry, kernel.shape.threads(), shared_bytes, facts.resident_blocks), loading);
+  check(cuda_api::resident_blocks(kernel.entry, kernel.shape.threads(), shared_bytes,
+                                  facts.resident_blocks),
+        loading);
   facts.resident_blocks *= gpu.multiprocessors;
   return facts;
 }
@@ -33,7 +36,8 @@ GpuFacts survey_kernels(const GpuKernels& kernels, const Problem& problem) {
   // Always the same limit, since another thread may be launching this kernel.
   check(cuda_api::allow_shared_bytes(kernels.tiles, gpu.shared_bytes_per_block), loading);
   facts.has_tiles = true;
-  facts.strips = {survey_strips(kernels.strips[0], problem, gpu), survey_strips(kernels.strips[1], problem, gpu)};
+  facts.strips = {survey_strips(kernels.strips[0], problem, gpu),
+                  survey_strips(kernels.strips[1], problem, gpu)};
   return facts;
 }
 

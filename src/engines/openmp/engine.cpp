@@ -16,13 +16,14 @@ class OpenmpEngine final : public Engine {
   explicit OpenmpEngine(const Work& work) : work_(work) {
     const int asked_bits = work.problem.overrides.vector_bits;
     const int widest_bits = cpu_info().vector_bits;
-    kernel_ = work.kernels.sweep_for(asked_bits > 0 ? smaller(asked_bits, widest_bits) : widest_bits);
+    kernel_ =
+        work.kernels.sweep_for(asked_bits > 0 ? smaller(asked_bits, widest_bits) : widest_bits);
 
     int threads = 0;
     for (const Phase& phase : work.plan) {
       if (phase.engine != EngineKind::rings) continue;
       threads = larger(threads, phase.threads);
-      ring_bytes_ = larger(ring_bytes_, RingLayout(work.problem.domain, phase).bytes(work.problem));
+      ring_bytes_ = larger(ring_bytes_, RingLayout(work.problem, phase).bytes(work.problem));
     }
     rings_ = Allocation(Space::host, threads * ring_bytes_);
   }

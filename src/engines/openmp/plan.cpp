@@ -30,7 +30,8 @@ class CpuPlanner {
       for (const Index bytes : row_bytes) {
         const Phase phase = rings_phase(depth, bytes);
         const bool is_new = phase.depth != phases.back().depth || phase.tile != phases.back().tile;
-        if (is_new && (ring_bytes(phase) <= ring_budget() || problem_.overrides.engine)) phases.push_back(phase);
+        if (is_new && (ring_bytes(phase) <= ring_budget() || problem_.overrides.engine))
+          phases.push_back(phase);
       }
       if (depth == most_depth) break;
     }
@@ -60,7 +61,7 @@ class CpuPlanner {
   }
 
   std::size_t ring_bytes(const Phase& phase) const {
-    return RingLayout(domain_, phase).bytes(problem_);
+    return RingLayout(problem_, phase).bytes(problem_);
   }
 
   std::size_t ring_budget() const {
@@ -76,8 +77,9 @@ class CpuPlanner {
       phase.cost = update_cost() + memory_cost();
     } else {
       const double row_cost = 1 + row_overhead_cells / static_cast<double>(phase.tile.x);
-      phase.cost = update_cost() * row_cost * redundancy(phase, phase.depth - 1) +
-                   (memory_cost() + ring_pass_cost) * redundancy(phase, 2 * phase.depth) / phase.depth;
+      phase.cost =
+          update_cost() * row_cost * redundancy(phase, phase.depth - 1) +
+          (memory_cost() + ring_pass_cost) * redundancy(phase, 2 * phase.depth) / phase.depth;
     }
     return phase;
   }
@@ -117,7 +119,8 @@ class CpuPlanner {
     const Index shortest = 16 * larger<Index>(depth * domain_.reach[axis], 1);
     const Index at_least = div_up(threads_, columns);
     const Index wanted = threads_ == 1 ? 1 : div_up(threads_ * tiles_for_each_thread, columns);
-    const Index cuts = larger(at_least, align_down(smaller(wanted, extent[axis] / shortest), at_least));
+    const Index cuts =
+        larger(at_least, align_down(smaller(wanted, extent[axis] / shortest), at_least));
     phase.tile = phase.tile.with(axis, div_up(extent[axis], cuts));
     return completed(phase);
   }
@@ -136,7 +139,8 @@ std::vector<Phase> openmp_candidates(const Problem& problem, const CpuInfo& cpu,
 
 // Passes of nearly equal depth, so that no shallow pass is left over at the end.
 Plan plan_openmp(const Problem& problem, const CpuInfo& cpu) {
-  const auto most_depth = static_cast<int>(smaller<std::int64_t>(problem.steps, problem.most_depth));
+  const auto most_depth =
+      static_cast<int>(smaller<std::int64_t>(problem.steps, problem.most_depth));
   Phase phase = problem.tuned && problem.tuned->depth <= most_depth
                     ? *problem.tuned
                     : best_of(openmp_candidates(problem, cpu, most_depth), problem.overrides);

@@ -13,11 +13,13 @@ namespace pskel::detail {
 
 // The sizes of the rings for one phase. The planner and the engine both work from these.
 struct RingLayout {
-  RingLayout(const Domain& domain, const Phase& phase)
-      : axis(domain.rank == 3 ? 2 : 1),
-        reach(domain.reach[axis]),
-        margin((domain.reach * phase.depth).with(0, align_up(domain.reach.x * phase.depth, 16))),
-        grid_slots(phase.depth * (2 * reach + 1) + phase.batch),
+  RingLayout(const Problem& problem, const Phase& phase)
+      : axis(problem.domain.rank == 3 ? 2 : 1),
+        reach(problem.domain.reach[axis]),
+        shift(reach + (problem.domain.rank == 2 ? problem.rows_together : 1)),
+        margin((problem.domain.reach * phase.depth)
+                   .with(0, align_up(problem.domain.reach.x * phase.depth, 16))),
+        grid_slots(phase.depth * (reach + shift) + phase.batch),
         field_slots((phase.depth + 1) * reach + phase.batch) {
     // An odd number of cache lines to a row spreads the rows over the cache's sets.
     const Index pitch = align_up(phase.tile.x + 2 * margin.x, 16) | 16;
@@ -42,6 +44,7 @@ struct RingLayout {
 
   int axis;     // Slices follow each other along this axis. A 1D tile is a single slice.
   Index reach;  // The mask's radius along it.
+  Index shift;  // A new slice overwrites the one this far back in the level before.
   Point margin;
   Index grid_slots;
   Index field_slots;

@@ -11,7 +11,7 @@ RingWorker::RingWorker(const Work& work, Sweeper& sweeper, const Phase& phase, c
       sweeper_(sweeper),
       pass_(pass),
       domain_(pass.domain),
-      layout_(pass.domain, phase),
+      layout_(work.problem, phase),
       batch_(phase.batch),
       layers_(work.problem.layer_bytes.size()) {
   for (std::size_t layer = 0; layer < layers_; ++layer) {
@@ -35,8 +35,16 @@ void RingWorker::advance(const Box& tile) {
   tile_ = tile;
   const int axis = layout_.axis;
   const Index reach = pass_.depth * layout_.reach;
+
+  // A tile that meets no boundary needs no copy of its input. Fields do, for the sake of one pitch.
+  const Box reached = region(1).within(domain_.updated).grown(domain_.reach);
+  reads_memory_ = layers_ == 1 && reached.within(domain_.whole()) == reached &&
+                  region(1).within(domain_.whole()) == region(1);
+
   for (Index front = tile.begin[axis] - reach; front < tile.end[axis] + reach; front += batch_) {
-    for (std::size_t layer = 0; layer < layers_; ++layer) load(layer, front, front + batch_);
+    for (std::size_t layer = 0; layer < layers_ && !reads_memory_; ++layer)
+      load(layer, front, front + batch_);
+    if (domain_.rank > 1) look_ahead(front + batch_);
 
     for (int level = 1; level <= pass_.depth; ++level) {
       const Box all = region(level);
@@ -47,6 +55,32 @@ void RingWorker::advance(const Box& tile) {
       }
     }
   }
+}
+
+// Has the sweeps fetch what the batch at `front` will read, and then what it will write.
+void RingWorker::look_ahead(Index front) {
+  const int axis = layout_.axis;
+  Lookahead lookahead{wanted_.data(), wanted_.data()};
+  Index lines = 0;
+  const auto want = [&](const void* grid, std::size_t layer, const Box& all, Index slice) {
+    const Box cells = all.within(all.with(axis, slice, slice + batch_)).within(domain_.whole());
+    if (cells.empty()) return;
+    const std::size_t cell_bytes = work_.problem.layer_bytes[layer];
+    const Patch patch{const_cast<void*>(grid), {}, dense_strides(domain_.extent)};
+    const auto bytes = static_cast<Index>(cell_bytes);
+    *lookahead.end++ = {static_cast<const std::byte*>(patch.address(cells.begin, cell_bytes)),
+                        cells.size().x * bytes, domain_.extent.x * bytes, cells.size().y};
+    lines += div_up(cells.size().x * bytes, cache_line_bytes) * cells.size().y;
+  };
+  for (std::size_t layer = 0; layer < layers_; ++layer)
+    want(pass_.inputs[layer], layer, region(0), front);
+  want(pass_.output, 0, tile_, front - pass_.depth * layout_.reach);
+
+  // A little faster than evenly, since each row's last request is a short one.
+  const Index sweeps =
+      pass_.depth * (axis == 2 ? tile_.size().y : div_up(batch_, work_.problem.rows_together));
+  lookahead.lines_at_once = div_up(5 * lines, 4 * sweeps);
+  sweeper_.look_ahead(lookahead);
 }
 
 // Copies slices from memory into a ring. A field does not change, so its halo comes with it.
@@ -66,7 +100,8 @@ void RingWorker::load(std::size_t layer, Index first, Index last) {
       x += count;
     }
   };
-  for (Index slice = larger(first, all.begin[axis]); slice < smaller(last, all.end[axis]); ++slice) {
+  for (Index slice = larger(first, all.begin[axis]); slice < smaller(last, all.end[axis]);
+       ++slice) {
     const Index slot = rings_[layer].slot_of(slice);
     const Patch ring = patch(layer, slot, slice);
     const Box cells = all.with(axis, slice, slice + 1);
@@ -88,6 +123,9 @@ Index RingWorker::advance_slices(int level, Box cells) {
     const Index slot = rings_[layer].slot_of(key);
     inputs_[layer] = patch(layer, slot, lowest_read);
     last = smaller(last, first + rings_[layer].room_from(slot));
+  }
+  if (level == 1 && reads_memory_) {
+    inputs_[0] = {const_cast<void*>(pass_.inputs[0]), {}, dense_strides(domain_.extent)};
   }
   const bool is_last_level = level == pass_.depth;
   const Index slot = rings_[0].slot_of(grid_key(level, first));
@@ -116,13 +154,16 @@ Index RingWorker::advance_slices(int level, Box cells) {
 // Carries fixed cells on to the next level, in the same ascending order as a sweep.
 void RingWorker::keep(const Box& cells, const Patch& from, const Patch& to) const {
   const std::size_t cell_bytes = work_.problem.cell_bytes();
-  for (Index z = cells.begin.z; z < cells.end.z; ++z) {
-    for (Index y = cells.begin.y; y < cells.end.y; ++y) {
-      const Point start{cells.begin.x, y, z};
-      std::memcpy(to.address(start, cell_bytes), from.address(start, cell_bytes),
-                  cells.size().x * cell_bytes);
-    }
-  }
+  const auto copy_rows = [&, from, to](auto bytes) {
+    for_each_point(cells.with(0, cells.begin.x, cells.begin.x + 1), [&](Point start) {
+      std::memcpy(to.address(start, cell_bytes), from.address(start, cell_bytes), bytes);
+    });
+  };
+  // Beside a face of x a row is a cell or two, and a copy of known size needs no call.
+  const std::size_t bytes = cells.size().x * cell_bytes;
+  if (bytes == 4) return copy_rows(std::integral_constant<std::size_t, 4>{});
+  if (bytes == 8) return copy_rows(std::integral_constant<std::size_t, 8>{});
+  copy_rows(bytes);
 }
 
 }  // namespace pskel::detail

@@ -29,7 +29,8 @@ void Sweeper::sweep(const Box& cells, const Patch* inputs, const Patch& output, 
     piece.end.z = piece_end(2, piece.begin.z, cut_x || cut_y);
     for (piece.begin.y = cells.begin.y; piece.begin.y < cells.end.y; piece.begin.y = piece.end.y) {
       piece.end.y = piece_end(1, piece.begin.y, cut_x && domain_.rank == 2);
-      for (piece.begin.x = cells.begin.x; piece.begin.x < cells.end.x; piece.begin.x = piece.end.x) {
+      for (piece.begin.x = cells.begin.x; piece.begin.x < cells.end.x;
+           piece.begin.x = piece.end.x) {
         piece.end.x = piece_end(0, piece.begin.x, false);
         sweep_one_period(piece, inputs, output);
       }

@@ -17,6 +17,8 @@ class Sweeper {
   // each layer, all with the same strides.
   void sweep(const Box& cells, const Patch* inputs, const Patch& output, std::int64_t step);
 
+  void look_ahead(const Lookahead& lookahead) { sweep_.lookahead = lookahead; }
+
  private:
   void sweep_one_period(const Box& cells, const Patch* inputs, const Patch& output);
 
@@ -44,9 +46,10 @@ class RingWorker {
 
  private:
   Box region(int level) const;
-  Index grid_key(int level, Index slice) const { return slice - level * (layout_.reach + 1); }
+  Index grid_key(int level, Index slice) const { return slice - level * layout_.shift; }
   Patch patch(std::size_t layer, Index slot, Index slice) const;
 
+  void look_ahead(Index front);
   void load(std::size_t layer, Index first, Index last);
   Index advance_slices(int level, Box cells);
   void keep(const Box& cells, const Patch& from, const Patch& to) const;
@@ -60,7 +63,9 @@ class RingWorker {
   std::size_t layers_;
   std::array<Ring, most_layers> rings_;
   std::array<Patch, most_layers> inputs_{};
+  std::array<Lookahead::Rows, most_layers + 1> wanted_{};
   Box tile_;
+  bool reads_memory_ = false;
 };
 
 }  // namespace pskel::detail

@@ -31,9 +31,9 @@ __global__ void __launch_bounds__(direct_threads, Blocks)
   // Away from the faces, read everything before writing anything, so that no load has to wait.
   if (domain.inner.contains(first) && domain.inner.contains(first + stride * (Run - 1)) &&
       !pass.checked) {
-    const Slots<Result, Run> results =
-        update_run<Run>(rule, pass.inputs, strides.offset(first), strides.offset(stride), strides,
-                        [&](int n) { return place_of(first + stride * n, domain.extent, pass.step); });
+    const Slots<Result, Run> results = update_run<Run>(
+        rule, pass.inputs, strides.offset(first), strides.offset(stride), strides,
+        [&](int n) { return place_of(first + stride * n, domain.extent, pass.step); });
 #pragma unroll
     for (int n = 0; n < Run; ++n) output.at<Result>(first + stride * n) = results[n];
     return;

@@ -39,7 +39,8 @@ constexpr RuleSize size_of_rule(LayerList<GridLayer, FieldLayers...> /*layers*/)
 
 template <class Rule, int Number>
 struct StripTuning {
-  static constexpr StripShape shape = strip_shape(size_of_rule<Rule>(typename Rule::Layers{}), Number);
+  static constexpr StripShape shape =
+      strip_shape(size_of_rule<Rule>(typename Rule::Layers{}), Number);
   static constexpr int threads = shape.threads();
 };
 

@@ -26,11 +26,21 @@ __device__ __forceinline__ T from_lane(T value, int distance) {
   return value;
 }
 
+// Starts memory on its way to the L2 cache, which takes no registers.
+__device__ __forceinline__ void prefetch_line([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 // Neighbouring cells that move to and from memory together, in loads of up to 16 bytes.
 template <class T, int Count>
-struct alignas(larger(alignof(T), smaller<std::size_t>(16, sizeof(T) * Count & -(sizeof(T) * Count))))
-    Group {
+struct alignas(larger(alignof(T),
+                      smaller<std::size_t>(16, sizeof(T) * Count & -(sizeof(T) * Count)))) Group {
   Slots<T, Count> cells;
+
+  __device__ __forceinline__ T& operator[](int n) { return cells[n]; }
+  __device__ __forceinline__ const T& operator[](int n) const { return cells[n]; }
 
   __device__ __forceinline__ void load(const T* source, bool aligned) {
     if (aligned) {
@@ -54,8 +64,8 @@ struct alignas(larger(alignof(T), smaller<std::size_t>(16, sizeof(T) * Count & -
 // Where a lane's cells lie in each row of the grid.
 struct Columns {
   int first;
-  int width;    // Of the grid.
-  int begin;    // The columns that the warp stores.
+  int width;  // Of the grid.
+  int begin;  // The columns that the warp stores.
   int end;
   bool aligned;
 };
@@ -65,7 +75,9 @@ template <class T, int Count, int GroupCells>
 struct LaneRow {
   Group<T, GroupCells> groups[Count / GroupCells];
 
-  __device__ __forceinline__ T& operator[](int n) { return groups[n / GroupCells].cells[n % GroupCells]; }
+  __device__ __forceinline__ T& operator[](int n) {
+    return groups[n / GroupCells].cells[n % GroupCells];
+  }
   __device__ __forceinline__ const T& operator[](int n) const {
     return groups[n / GroupCells].cells[n % GroupCells];
   }
@@ -80,14 +92,6 @@ struct LaneRow {
     for (int group = 0; group < Count / GroupCells; ++group) {
       groups[group].load(row + column_of(group, columns), columns.aligned);
     }
-  }
-
-  // Starts a row on its way to the L2 cache, which takes no registers.
-  __device__ __forceinline__ static void prefetch([[maybe_unused]] const T* row,
-                                                  [[maybe_unused]] const Columns& columns) {
-#ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(row + column_of(0, columns)));
-#endif
   }
 
   __device__ __forceinline__ void store(T* row, const Columns& columns) const {
@@ -158,7 +162,8 @@ __device__ __forceinline__ Place inner_place(IntPoint cell, const Pass& pass, st
 // The number of this warp among all the launch's. Through a shuffle, the compiler learns that the
 // whole warp has one number.
 __device__ __forceinline__ int warp_number() {
-  return __shfl_sync(all_lanes, blockIdx.x * (blockDim.x / warp_lanes) + threadIdx.x / warp_lanes, 0);
+  return __shfl_sync(all_lanes, blockIdx.x * (blockDim.x / warp_lanes) + threadIdx.x / warp_lanes,
+                     0);
 }
 
 }  // namespace pskel::detail

@@ -49,13 +49,13 @@ struct TileLayout {
   IntBox updated;
 };
 
-inline constexpr int tile_threads = 512;
+inline constexpr int most_tile_threads = 512;
 
-// For the strip kernels: the interior, in pieces. In rank 3 a block takes each, and otherwise a warp.
+// For the strip kernels: the interior, in pieces. In rank 3 a block takes each, and otherwise a
+// warp.
 struct StripLayout {
   Tiling pieces;
   bool aligned;  // Whether every row of every layer allows the widest loads and stores.
-  int prefetch;
 };
 
 // What a strip kernel is compiled for.
@@ -65,14 +65,14 @@ struct StripShape {
   int group_cells = 1;  // How many of them are loaded or stored at once.
   int ahead = 1;        // How many rows, or planes, are being loaded while one is used.
   int unroll = 1;       // Unrolling by the mask's span saves moves, but takes more registers.
-  int warps = 2;        // In a block.
+  int warps = 4;        // In a block.
   int lane_rows = 1;    // Rank 3: how many rows of a plane each lane holds.
-  int lanes_across = warp_lanes;
+  int prefetch = 0;     // How many more rows, or planes, are on their way to the L2 cache.
 
   PSKEL_FN constexpr int threads() const { return warps * warp_lanes; }
   PSKEL_FN constexpr int pieces_in_block(int rank) const { return rank == 3 ? 1 : warps; }
-  PSKEL_FN constexpr int width() const { return lanes_across * lane_cells; }
-  PSKEL_FN constexpr int height() const { return threads() / lanes_across * lane_rows; }
+  PSKEL_FN constexpr int width() const { return warp_lanes * lane_cells; }
+  PSKEL_FN constexpr int height() const { return warps * lane_rows; }
 
   // The columns at each side of a strip that go wrong for want of neighbours, in whole groups.
   PSKEL_FN constexpr int margin(int radius) const {

@@ -70,7 +70,8 @@ struct Line {
     do {
 #pragma unroll
       for (int column = 0; column < lane_cells; ++column) {
-        const Place place = inner_place<Mask>({columns.first + column, 0, 0}, pass, pass.step + done);
+        const Place place =
+            inner_place<Mask>({columns.first + column, 0, 0}, pass, pass.step + done);
         row[column] = rule.update(RegisterSource<All>{all, column, place});
       }
       grid.set(row);

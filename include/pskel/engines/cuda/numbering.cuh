@@ -25,7 +25,8 @@ class Numbering {
   __device__ __forceinline__ IntPoint operator[](int number) const {
     const int line = Rank > 1 ? divide(number, per_width_) : 0;
     const int plane = Rank > 2 ? divide(line, per_height_) : 0;
-    return box_.begin + IntPoint{number - line * box_.size().x, line - plane * box_.size().y, plane};
+    return box_.begin +
+           IntPoint{number - line * box_.size().x, line - plane * box_.size().y, plane};
   }
 
  private:
@@ -39,11 +40,18 @@ class Numbering {
   float per_height_;
 };
 
-template <int Rank, class Work>
-__device__ __forceinline__ void for_each_cell(const IntBox& box, const Work& work) {
-  const Numbering<Rank> cells(box);
+// Cuts a box into runs of `Run` cells along the slowest axis, and calls `work` with the first cell
+// of each, and with how many cells the box has from there on.
+template <int Rank, int Run, class Work>
+__device__ __forceinline__ void for_each_run(const IntBox& box, const Work& work) {
+  constexpr int axis = Rank - 1;
+  const Numbering<Rank> runs(box.with(axis, 0, (box.size()[axis] + Run - 1) / Run));
 #pragma unroll 1
-  for (int number = threadIdx.x; number < cells.count(); number += tile_threads) work(cells[number]);
+  for (int number = threadIdx.x; number < runs.count(); number += blockDim.x) {
+    const IntPoint run = runs[number];
+    const int start = box.begin[axis] + run[axis] * Run;
+    work(run.with(axis, start), box.end[axis] - start);
+  }
 }
 
 }  // namespace pskel::detail

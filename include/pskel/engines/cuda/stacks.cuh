@@ -19,14 +19,15 @@ struct Stack {
   static constexpr int depth = Tuning::shape.depth;
   static constexpr int lane_cells = Tuning::shape.lane_cells;
   static constexpr int lane_rows = Tuning::shape.lane_rows;
-  static constexpr int across = Tuning::shape.lanes_across;
+  static constexpr int prefetch = Tuning::shape.prefetch;
   static constexpr int threads = Tuning::shape.threads();
   static constexpr int unroll = Tuning::shape.unroll;
   static constexpr int margin = Tuning::shape.margin(radius);
   static constexpr int plane_rows = lane_rows + 2 * radius;
+  static_assert(lane_cells == Tuning::shape.group_cells, "a lane loads each row at once");
   static_assert(lane_rows >= radius, "a lane's neighbours along y must be in the next lane");
 
-  using Row = LaneRow<Cell, lane_cells, Tuning::shape.group_cells>;
+  using Row = Group<Cell, lane_cells>;
 
   // The planes that one level keeps, one after another, each with room for its neighbours.
   struct Level : Window<Cell, span * plane_rows, lane_cells, radius> {
@@ -53,8 +54,8 @@ struct Stack {
     // Fetches a plane's neighbours. A lane with none along y takes its own rows, which are real.
     __device__ __forceinline__ void fetch(int plane, const Row* board) {
       const int thread = threadIdx.x;
-      const int before = thread >= across ? thread - across : thread;
-      const int after = thread + across < threads ? thread + across : thread;
+      const int before = thread >= warp_lanes ? thread - warp_lanes : thread;
+      const int after = thread + warp_lanes < threads ? thread + warp_lanes : thread;
 #pragma unroll
       for (int n = 0; n < radius; ++n) {
         this->set(plane * plane_rows + n, Row(board[(radius + n) * threads + before]));
@@ -62,7 +63,8 @@ struct Stack {
       }
       constexpr int unread = Mask::is_star ? radius : 0;  // A star has no corners.
 #pragma unroll
-      for (int row = unread; row < plane_rows - unread; ++row) this->exchange(plane * plane_rows + row);
+      for (int row = unread; row < plane_rows - unread; ++row)
+        this->exchange(plane * plane_rows + row);
     }
   };
 
@@ -78,17 +80,50 @@ struct Stack {
         return {centre, {Level::pitch, Level::pitch * plane_rows}, place};
       } else {
         const Strides strides = dense_strides(pass.domain.extent);
-        return MemorySource<3>{pass.inputs, strides.offset({place.x, place.y, place.z}), strides, place}
+        return MemorySource<3>{pass.inputs, strides.offset({place.x, place.y, place.z}), strides,
+                               place}
             .template neighbours<Layer>();
       }
     }
   };
 
-  // Beyond the grid it takes the last real row, whose results are dropped.
-  __device__ __forceinline__ static Index row_offset(const Pass& pass, int y, int z) {
-    const auto height = static_cast<int>(pass.domain.extent.y);
-    const int last_plane = static_cast<int>(pass.domain.extent.z) - 1;
-    return (Index{min(z, last_plane)} * height + min(y, height - 1)) * pass.domain.extent.x;
+  // Where a lane's patch lies in each plane. Beyond the grid it takes the last real cells, whose
+  // results are dropped. The planner sees that an int can count a plane's cells.
+  struct Footing {
+    int offsets[lane_rows];
+    bool is_stored[lane_rows];
+
+    __device__ __forceinline__ Footing(const Pass& pass, const IntBox& piece, IntPoint corner) {
+      const auto width = static_cast<int>(pass.domain.extent.x);
+      const int x = min(corner.x, (width / lane_cells - 1) * lane_cells);
+#pragma unroll
+      for (int row = 0; row < lane_rows; ++row) {
+        offsets[row] = x + width * min(corner.y + row, static_cast<int>(pass.domain.extent.y) - 1);
+        is_stored[row] = piece.contains({corner.x, corner.y + row, piece.begin.z});
+      }
+    }
+  };
+
+  __device__ __forceinline__ static Index plane_offset(const Pass& pass, int z) {
+    const int last = static_cast<int>(pass.domain.extent.z) - 1;
+    return Index{min(z, last)} * static_cast<int>(pass.domain.extent.x * pass.domain.extent.y);
+  }
+
+  template <bool Aligned>
+  __device__ __forceinline__ static void load(Row (&patch)[lane_rows], const Cell* plane,
+                                              const Footing& footing) {
+#pragma unroll
+    for (int row = 0; row < lane_rows; ++row)
+      patch[row].load(plane + footing.offsets[row], Aligned);
+  }
+
+  template <bool Aligned>
+  __device__ __forceinline__ static void store(const Row (&patch)[lane_rows], Cell* plane,
+                                               const Footing& footing) {
+#pragma unroll
+    for (int row = 0; row < lane_rows; ++row) {
+      if (footing.is_stored[row]) patch[row].store(plane + footing.offsets[row], Aligned);
+    }
   }
 
   // Takes a patch of the plane at `corner` through every level.
@@ -123,56 +158,60 @@ struct Stack {
     }
   }
 
-  template <class... Layers>
-  __device__ __forceinline__ static void advance(const Rule& rule, const Pass& pass,
-                                                 const StripLayout& layout,
-                                                 LayerList<Layers...> /*layers*/) {
+  template <bool Aligned>
+  __device__ __forceinline__ static void stream(const Rule& rule, const Pass& pass,
+                                                const IntBox& piece) {
     extern __shared__ __align__(allocation_alignment) unsigned char shared[];
     const Cell* const input = static_cast<const Cell*>(pass.inputs[0]);
-    const IntBox piece = layout.pieces[blockIdx.x];
     const int thread = threadIdx.x;
-    const int top = piece.begin.y - depth * radius + thread / across * lane_rows;
-    const Columns columns{piece.begin.x - margin + thread % across * lane_cells,
-                          static_cast<int>(pass.domain.extent.x), piece.begin.x, piece.end.x,
-                          layout.aligned};
+    const IntPoint corner =
+        piece.begin + IntPoint{thread % warp_lanes * lane_cells - margin,
+                               thread / warp_lanes * lane_rows - depth * radius, -depth * radius};
+    const Footing footing(pass, piece, corner);
 
     // Start loading, as far before the piece as all the steps together reach.
-    const int first_plane = piece.begin.z - depth * radius;
     Row ahead[lane_rows];
     Level levels[depth];
-#pragma unroll
-    for (int row = 0; row < lane_rows; ++row) {
-      ahead[row].load(input + row_offset(pass, top + row, first_plane), columns);
-    }
+    load<Aligned>(ahead, input + plane_offset(pass, corner.z), footing);
 #pragma unroll
     for (Level& planes : levels) planes.fill(ahead[0][0]);
 
 #pragma unroll 1
-    for (int base = first_plane; base < piece.end.z + depth * radius; base += unroll) {
+    for (int base = corner.z; base < piece.end.z + depth * radius; base += unroll) {
 #pragma unroll
       for (int phase = 0; phase < unroll; ++phase) {
         // Take in one plane, and send for the next.
         const int front = base + phase;
         Row patch[lane_rows];
 #pragma unroll
+        for (int row = 0; row < lane_rows; ++row) patch[row] = ahead[row];
+        load<Aligned>(ahead, input + plane_offset(pass, front + 1), footing);
+#pragma unroll
         for (int row = 0; row < lane_rows; ++row) {
-          patch[row] = ahead[row];
-          ahead[row].load(input + row_offset(pass, top + row, front + 1), columns);
-          if (layout.prefetch > 0) Row::prefetch(input + row_offset(pass, top + row, front + 1 + layout.prefetch), columns);
+          if constexpr (prefetch > 0)
+            prefetch_line(input + plane_offset(pass, front + 1 + prefetch) + footing.offsets[row]);
         }
 
         // Planes take turns with two sets of boards, so that none is written while it is read.
-        Row* const boards = reinterpret_cast<Row*>(shared) + (front & 1) * depth * 2 * radius * threads;
-        climb(rule, pass, {columns.first, top, front}, patch, levels, boards);
+        Row* const boards =
+            reinterpret_cast<Row*>(shared) + (front & 1) * depth * 2 * radius * threads;
+        climb(rule, pass, corner.with(2, front), patch, levels, boards);
 
-        const int z = front - depth * radius;
-#pragma unroll
-        for (int row = 0; row < lane_rows; ++row) {
-          if (piece.contains({piece.begin.x, top + row, z})) {
-            patch[row].store(static_cast<Cell*>(pass.output) + row_offset(pass, top + row, z), columns);
-          }
+        if (const int z = front - depth * radius; z >= piece.begin.z && z < piece.end.z) {
+          store<Aligned>(patch, static_cast<Cell*>(pass.output) + plane_offset(pass, z), footing);
         }
       }
+    }
+  }
+
+  template <class... Layers>
+  __device__ __forceinline__ static void advance(const Rule& rule, const Pass& pass,
+                                                 const StripLayout& layout,
+                                                 LayerList<Layers...> /*layers*/) {
+    if (layout.aligned) {
+      stream<true>(rule, pass, layout.pieces[blockIdx.x]);
+    } else {
+      stream<false>(rule, pass, layout.pieces[blockIdx.x]);
     }
   }
 };

@@ -20,6 +20,7 @@ struct Strip {
   static constexpr int lane_cells = Tuning::shape.lane_cells;
   static constexpr int group_cells = Tuning::shape.group_cells;
   static constexpr int rows_ahead = Tuning::shape.ahead;
+  static constexpr int prefetch = Tuning::shape.prefetch;
   static constexpr int unroll = Tuning::shape.unroll;
   static constexpr int margin = Tuning::shape.margin(radius);
 
@@ -43,12 +44,13 @@ struct Strip {
       return ahead[0][0];
     }
 
-    __device__ __forceinline__ Row take(const Pass& pass, const Columns& columns, int y, int prefetch) {
+    __device__ __forceinline__ Row take(const Pass& pass, const Columns& columns, int y) {
       const Row row = ahead[0];
 #pragma unroll
       for (int n = 1; n < rows_ahead; ++n) ahead[n - 1] = ahead[n];
       ahead[rows_ahead - 1].load(row_at(pass, y + rows_ahead), columns);
-      if (prefetch > 0) Row::prefetch(row_at(pass, y + rows_ahead + prefetch), columns);
+      if constexpr (prefetch > 0)
+        prefetch_line(row_at(pass, y + rows_ahead + prefetch) + Row::column_of(0, columns));
       return row;
     }
   };
@@ -64,8 +66,8 @@ struct Strip {
       window.fill(reader.start(pass, columns, y));
     }
 
-    __device__ __forceinline__ void advance(const Pass& pass, const Columns& columns, int y, int prefetch) {
-      window.push(reader.take(pass, columns, y, prefetch));
+    __device__ __forceinline__ void advance(const Pass& pass, const Columns& columns, int y) {
+      window.push(reader.take(pass, columns, y));
       window.exchange(height - 1);
     }
   };
@@ -123,8 +125,8 @@ struct Strip {
       for (int phase = 0; phase < unroll; ++phase) {
         // Take in one row.
         const int front = base + phase;
-        typename Reader<GridLayer>::Row row = reader.take(pass, columns, front, layout.prefetch);
-        (static_cast<Field<FieldLayers>&>(fields).advance(pass, columns, front, layout.prefetch), ...);
+        typename Reader<GridLayer>::Row row = reader.take(pass, columns, front);
+        (static_cast<Field<FieldLayers>&>(fields).advance(pass, columns, front), ...);
 
         // Each level makes the row `radius` above the one that it was given.
 #pragma unroll

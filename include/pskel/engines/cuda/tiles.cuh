@@ -14,6 +14,10 @@ struct Tile {
   using Cell = typename Rule::Cell;
   static constexpr int rank = Rule::rank;
 
+  // Runs go along this axis. On a line they would keep the loads from coalescing.
+  static constexpr int axis = rank - 1;
+  static constexpr int move_run = rank == 1 || sizeof(Cell) > 8 ? 1 : 8;
+
   const Rule& rule;
   const Pass& pass;
   const TileLayout& layout;
@@ -30,6 +34,10 @@ struct Tile {
   __device__ __forceinline__ Strides strides() const {
     return {frame.size().x, frame.size().x * frame.size().y};
   }
+  __device__ __forceinline__ static IntPoint along() { return IntPoint{}.with(axis, 1); }
+  __device__ __forceinline__ int stride() const {
+    return static_cast<int>(strides().offset(widen(along())));
+  }
   __device__ __forceinline__ int offset(IntPoint cell) const {
     const IntPoint from = cell - frame.begin;
     return from.x + frame.size().x * (from.y + frame.size().y * from.z);
@@ -37,10 +45,11 @@ struct Tile {
 
   // Where a cell lies that may be beyond the end of a periodic axis.
   __device__ __forceinline__ Place place_at(IntPoint cell, std::int64_t step) const {
-    const auto wrap = [&](int axis) {
-      const int length = static_cast<int>(pass.domain.extent[axis]);
-      const int index = cell[axis];
-      return axis >= rank || (index >= 0 && index < length) ? index : (index % length + length) % length;
+    const auto wrap = [&](int which) {
+      const int length = static_cast<int>(pass.domain.extent[which]);
+      const int index = cell[which];
+      return which >= rank || (index >= 0 && index < length) ? index
+                                                             : (index % length + length) % length;
     };
     return place_of({wrap(0), wrap(1), wrap(2)}, pass.domain.extent, step);
   }
@@ -53,61 +62,81 @@ struct Tile {
     layers[Layer::number] = buffer;
     unused += layout.buffer_cells * sizeof(T);
 
-    // Several loads go out before the first is awaited.
-    constexpr int batch = sizeof(T) <= 8 ? 4 : 1;
+    // All of a run's loads go out before the first is awaited.
     const Domain& domain = pass.domain;
-    const T* const source = static_cast<const T*>(pass.inputs[Layer::number]);
-    const Numbering<rank> cells(Layer::number == 0 ? frame.within(present()) : frame);
-#pragma unroll 1
-    for (int first = threadIdx.x; first < cells.count(); first += batch * tile_threads) {
-      Slots<T, batch> values;
-      int offsets[batch];
+    const Strides dense = dense_strides(domain.extent);
+    const IntBox cells = Layer::number == 0 ? frame.within(present()) : frame;
+    for_each_run<rank, move_run>(cells, [&](IntPoint first, int left) {
+      const Point across{rank > 1 ? domain.map(0, first.x) : 0,
+                         rank > 2 ? domain.map(1, first.y) : 0, 0};
+      const T* const line =
+          static_cast<const T*>(pass.inputs[Layer::number]) + dense.offset(across);
+      Slots<T, move_run> values;
 #pragma unroll
-      for (int n = 0; n < batch; ++n) {
-        const IntPoint cell = cells[min(first + n * tile_threads, cells.count() - 1)];
-        const Point inside{domain.map(0, cell.x), rank > 1 ? domain.map(1, cell.y) : 0,
-                           rank > 2 ? domain.map(2, cell.z) : 0};
-        values[n] = source[dense_strides(domain.extent).offset(inside)];
-        offsets[n] = offset(cell);
+      for (int n = 0; n < move_run; ++n) {
+        if (n < left)
+          values[n] = line[domain.map(axis, first[axis] + n) * dense.offset(widen(along()))];
       }
 #pragma unroll
-      for (int n = 0; n < batch; ++n) {
-        if (first + n * tile_threads >= cells.count()) break;
-        buffer[offsets[n]] = values[n];
-        if constexpr (Layer::number == 0) next[offsets[n]] = values[n];  // Fixed cells stay so.
+      for (int n = 0; n < move_run; ++n) {
+        if (n >= left) continue;
+        const int at = offset(first) + n * stride();
+        buffer[at] = values[n];
+        if constexpr (Layer::number == 0) next[at] = values[n];  // Fixed cells stay so.
       }
-    }
+    });
   }
 
-  // Writes the boundary's values at the sites that `readers` will read. Each face has its own warps.
-  __device__ __forceinline__ void fill_halo(const IntBox& readers, std::int64_t step) const {
-    constexpr int team = tile_threads / warp_lanes / (2 * rank) * warp_lanes;
-    const int face = threadIdx.x / team;
-    if (face >= 2 * rank) return;
-    const Numbering<rank> sites(halo_of(readers, face, present(), reach(), pass.domain.is_star));
+  __device__ __forceinline__ void store(const IntBox& tile) const {
+    const Patch output{pass.output, {}, dense_strides(pass.domain.extent)};
+    for_each_run<rank, move_run>(tile, [&](IntPoint first, int left) {
+      Cell* const line = &output.at<Cell>(widen(first));
+#pragma unroll
+      for (int n = 0; n < move_run; ++n) {
+        if (n < left)
+          line[n * output.strides.offset(widen(along()))] = current()[offset(first) + n * stride()];
+      }
+    });
+  }
+
+  // A bit for each wall that the mask reaches past from `readers`.
+  __device__ __forceinline__ unsigned walls_reached(const IntBox& readers) const {
+    const IntBox reached = readers.grown(reach());
+    unsigned faces = 0;
+#pragma unroll
+    for (int which = 0; which < rank; ++which) {
+      if (reached.begin[which] < present().begin[which]) faces |= 1 << 2 * which;
+      if (reached.end[which] > present().end[which]) faces |= 2 << 2 * which;
+    }
+    return faces;
+  }
+
+  // Writes the boundary's values at the sites beyond those walls that `readers` will read.
+  __device__ __forceinline__ void fill_halo(const IntBox& readers, unsigned faces,
+                                            std::int64_t step) const {
     const PatchReader<Cell> cell_at{{current(), widen(frame.begin), strides()}};
 #pragma unroll 1
-    for (int number = threadIdx.x % team; number < sites.count(); number += team) {
-      const IntPoint site = sites[number];
-      current()[offset(site)] = rule.beyond_walls(pass.domain, widen(site), step, cell_at);
+    for (int face = 0; faces >> face != 0; ++face) {
+      if ((faces >> face & 1) == 0) continue;
+      const IntBox sites = halo_of(readers, face, present(), reach(), pass.domain.is_star);
+      for_each_run<rank, 1>(sites, [&](IntPoint site, int /*left*/) {
+        current()[offset(site)] = rule.beyond_walls(pass.domain, widen(site), step, cell_at);
+      });
     }
   }
 
   // One step of `cells`, in runs along the slowest axis. The last run is moved back to fit.
   template <int Run>
   __device__ __forceinline__ void update(const IntBox& cells, std::int64_t step) const {
-    constexpr int axis = rank - 1;
-    const IntPoint along = IntPoint{}.with(axis, 1);
-    const Index stride = strides().offset(widen(along));
-    for_each_cell<rank>(cells.with(axis, 0, (cells.size()[axis] + Run - 1) / Run), [&](IntPoint run) {
-      const int wanted = cells.begin[axis] + run[axis] * Run;
-      const IntPoint first = run.with(axis, min(wanted, cells.end[axis] - Run));
+    for_each_run<rank, Run>(cells, [&](IntPoint wanted, int left) {
+      const int moved = max(Run - left, 0);
+      const IntPoint first = wanted - along() * moved;
       const Slots<Cell, Run> results =
-          update_run<Run>(rule, layers, offset(first), stride, strides(),
-                          [&](int n) { return place_at(first + along * n, step); });
+          update_run<Run>(rule, layers, offset(first), stride(), strides(),
+                          [&](int n) { return place_at(first + along() * n, step); });
 #pragma unroll
       for (int n = 0; n < Run; ++n) {
-        if (first[axis] + n >= wanted) next[offset(first) + n * stride] = results[n];
+        if (n >= moved) next[offset(first) + n * stride()] = results[n];
       }
     });
   }
@@ -127,11 +156,11 @@ struct Tile {
           tile.grown(reach() * (pass.depth - 1 - done)).within(flat<rank>(layout.updated));
       __syncthreads();
       if (readers.empty()) break;
-      if (const IntBox reached = readers.grown(reach()); reached.within(present()) != reached) {
-        fill_halo(readers, pass.step + done);
+      if (const unsigned faces = walls_reached(readers); faces != 0) {
+        fill_halo(readers, faces, pass.step + done);
         __syncthreads();
       }
-      if (Run > 1 && readers.size()[rank - 1] >= Run) {
+      if (Run > 1 && readers.size()[axis] >= Run) {
         update<Run>(readers, pass.step + done);
       } else {
         update<1>(readers, pass.step + done);
@@ -142,13 +171,12 @@ struct Tile {
     }
 
     __syncthreads();
-    const Patch output{pass.output, {}, dense_strides(pass.domain.extent)};
-    for_each_cell<rank>(tile, [&](IntPoint cell) { output.at<Cell>(widen(cell)) = current()[offset(cell)]; });
+    store(tile);
   }
 };
 
 template <class Rule, int Run>
-__global__ void __launch_bounds__(tile_threads, sizeof(typename Rule::Cell) <= 8 ? 2 : 1)
+__global__ void __launch_bounds__(most_tile_threads, sizeof(typename Rule::Cell) <= 8 ? 2 : 1)
     tile_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
                 const __grid_constant__ TileLayout layout) {
   int number = blockIdx.x;

@@ -11,16 +11,21 @@ void fill_halo(const void* erased_rule, const Domain& domain, const Patch& patch
                const Box& readers, std::int64_t step) {
   using Cell = typename Rule::Cell;
   const Rule& rule = *static_cast<const Rule*>(erased_rule);
-  const PatchReader<Cell> cell_at{patch};
+  const PatchReader<Cell> cells{patch};
   for (int face = 0; face < 2 * Rule::rank; ++face) {
     const Box sites = halo_of(readers, face, domain.present, domain.reach, domain.is_star);
-    if (sites.empty()) continue;
-    for (Index z = sites.begin.z; z < sites.end.z; ++z) {
-      for (Index y = sites.begin.y; y < sites.end.y; ++y) {
-        for (Index x = sites.begin.x; x < sites.end.x; ++x) {
-          patch.at<Cell>({x, y, z}) = rule.beyond_walls(domain, {x, y, z}, step, cell_at);
-        }
+    if (face < 2 && !HasGhost<decltype(Rule::functor), Cell> && !domain.edges[face].is_constant) {
+      // Every row has such sites, and they are no corners: each column copies one other.
+      for (Index x = sites.begin.x; x < sites.end.x; ++x) {
+        const Index source = domain.map(0, x);
+        for_each_point(sites.with(0, x, x + 1), [&](Point site) {
+          cells.patch.template at<Cell>(site) = cells(site.with(0, source));
+        });
       }
+    } else {
+      for_each_point(sites, [&](Point site) {
+        patch.at<Cell>(site) = rule.beyond_walls(domain, site, step, cells);
+      });
     }
   }
 }

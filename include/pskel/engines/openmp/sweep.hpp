@@ -8,65 +8,97 @@
 
 namespace pskel::detail {
 
-inline constexpr Index cache_line_bytes = 64;
+// Rows that are updated together share their loads, which bound a light functor's speed. On Zen 4,
+// pairs made 2D heat a tenth faster; fours, and pairs in 3D, were slower for want of registers.
+template <class Rule>
+constexpr int rows_together() {
+  if constexpr (Rule::has_static_mask && Rule::rank == 2 && sizeof(typename Rule::Cell) <= 8) {
+    return footprint_of(typename Rule::MaskType{}).points <= 25 ? 2 : 1;
+  } else {
+    return 1;
+  }
+}
 
 // The loop's own copy of a Sweep. No store can reach it, so its members stay in registers.
 template <class Rule>
 struct RowWork {
+  using Result = typename Rule::Result;
+
   const Rule& rule;
   const void* inputs[Rule::layer_count];
   Strides strides;
-  Index offset;  // Of the row, in the inputs.
-  typename Rule::Result* output;
+  Index offset;  // Of the first row, in the inputs.
+  Result* output;
+  Index output_pitch;
   Place first;
   std::exception_ptr& failure;
 
+  // Column x of the rows from `Row` on. All are read before any is written.
+  template <int Rows, int Row = 0>
+  __attribute__((always_inline)) void update_column(Index x) const {
+    Place place = first;
+    place.x += static_cast<int>(x);
+    place.y += Row;
+    const Result result = rule.update(
+        MemorySource<Rule::rank>{inputs, offset + Row * strides.row + x, strides, place});
+    if constexpr (Row + 1 < Rows) update_column<Rows, Row + 1>(x);
+    output[Row * output_pitch + x] = result;
+  }
+
   // An exception that leaves a simd loop aborts the program. A functor that cannot throw loses
   // nothing to this handler, which the compiler removes.
+  template <int Rows>
   __attribute__((always_inline)) void update(Index x) const noexcept {
     try {
-      Place place = first;
-      place.x += static_cast<int>(x);
-      output[x] = rule.update(MemorySource<Rule::rank>{inputs, offset + x, strides, place});
+      update_column<Rows>(x);
     } catch (...) {
       if (!failure) failure = std::current_exception();
     }
   }
 
-  __attribute__((always_inline)) void update_range(Index begin, Index count) const noexcept {
+  // The middle of a row is done in whole vectors that start on cache lines. Each ragged end is one
+  // more vector, which overlaps the middle: a pure functor may see a cell twice.
+  template <int Rows>
+  __attribute__((always_inline)) void update_rows(Index width) const noexcept {
+    const auto to_line = -reinterpret_cast<std::uintptr_t>(output) % cache_line_bytes;
+    const auto head = static_cast<Index>(to_line / sizeof(Result) % lanes);
+    for (Index begin = 0; begin < width;) {
+      const bool is_ragged = begin < head || width - begin < lanes;
+      const Index start = smaller(begin, width - lanes);
+      const Index count = (is_ragged ? lanes : width - begin) & -lanes;
 #pragma omp simd
-    for (Index x = begin; x < begin + count; ++x) update(x);
+      for (Index n = 0; n < count; ++n) update<Rows>(start + n);
+      begin = begin < head ? head : start + count;
+    }
   }
 
-  // WeightedSum takes `Count` cells through the mask together, so that its loop vectorises.
-  template <int Count>
+  // WeightedSum takes a stretch of cells through the mask together, so that its loop vectorises.
   __attribute__((always_inline)) void sum_row(Index width) const {
     const auto* const cells = static_cast<const typename Rule::Cell*>(inputs[0]) + offset;
-    for (Index next = 0; next < width; next += Count) {
-      const Index x = smaller(next, width - Count);
-      sum_entries_of_run<Count>(output + x, cells + x, 1, strides, rule.mask);
+    for (Index next = 0; next < width; next += lanes) {
+      const Index x = smaller(next, width - lanes);
+      sum_entries_of_run<lanes>(output + x, cells + x, 1, strides, rule.mask);
     }
   }
 
-  // The middle of the row is done in whole vectors that start on cache lines. Each ragged end is
-  // one more vector, which overlaps the middle: a pure functor may see a cell twice.
-  __attribute__((always_inline)) void update_row(Index width) const noexcept {
-    constexpr Index cell_bytes = sizeof(typename Rule::Result);
-    constexpr Index lanes = cell_bytes == 1 ? 64 : cell_bytes == 2 ? 32 : 16;
-    if constexpr (Rule::sums_entries) {
-      if (width >= 64) return sum_row<64>(width);
+  // Returns how many rows it took.
+  __attribute__((always_inline)) int update_next_rows(Index width, Index rows_left) const {
+    if (width < lanes) {
+      for (Index x = 0; x < width; ++x) update<1>(x);
+    } else if constexpr (Rule::sums_entries) {
+      sum_row(width);
+    } else if (rows_together<Rule>() > 1 && rows_left >= rows_together<Rule>()) {
+      update_rows<rows_together<Rule>()>(width);
+      return rows_together<Rule>();
+    } else {
+      update_rows<1>(width);
     }
-    if (width < lanes || Rule::sums_entries) {
-      for (Index x = 0; x < width; ++x) update(x);
-      return;
-    }
-    const auto to_line = -reinterpret_cast<std::uintptr_t>(output) % cache_line_bytes;
-    const Index head = static_cast<Index>(to_line) / cell_bytes % lanes;
-    const Index middle = (width - head) & -lanes;
-    if (head > 0) update_range(0, lanes);
-    update_range(head, middle);
-    if (head + middle < width) update_range(width - lanes, lanes);
+    return 1;
   }
+
+  static constexpr Index lanes = sizeof(Result) == 1 || Rule::sums_entries ? 64
+                                 : sizeof(Result) == 2                     ? 32
+                                                                           : 16;
 };
 
 // Rows go in ascending order: the ring engine writes each over an input that is no longer needed.
@@ -76,18 +108,24 @@ __attribute__((always_inline)) inline void sweep_rows(const Rule& rule, Sweep& s
   const Point first = sweep.first;
   const Strides output_strides = sweep.output_strides;
   auto* const output = static_cast<typename Rule::Result*>(sweep.output);
-  RowWork<Rule> row{
-      rule, {}, sweep.input_strides, 0, output, place_of(first, sweep.extent, sweep.step),
-      sweep.failure};
+  RowWork<Rule> row{rule,
+                    {},
+                    sweep.input_strides,
+                    0,
+                    output,
+                    output_strides.row,
+                    place_of(first, sweep.extent, sweep.step),
+                    sweep.failure};
   for (int layer = 0; layer < Rule::layer_count; ++layer) row.inputs[layer] = sweep.inputs[layer];
 
   for (Index z = 0; z < (Rule::rank > 2 ? size.z : 1); ++z) {
-    for (Index y = 0; y < (Rule::rank > 1 ? size.y : 1); ++y) {
+    for (Index y = 0; y < (Rule::rank > 1 ? size.y : 1);) {
       row.offset = row.strides.offset({0, y, z});
       row.output = output + output_strides.offset({0, y, z});
       row.first.y = static_cast<int>(first.y + y);
       row.first.z = static_cast<int>(first.z + z);
-      row.update_row(size.x);
+      sweep.lookahead.fetch_some();
+      y += row.update_next_rows(size.x, size.y - y);
     }
   }
 }

@@ -1,0 +1,40 @@
+// Memory that a thread will soon need. It asks for a little after each row that it updates, so that
+// the memory works while the core does.
+#pragma once
+
+#include <cstddef>
+
+#include "pskel/containers/geometry.hpp"
+
+namespace pskel::detail {
+
+inline constexpr Index cache_line_bytes = 64;
+
+struct Lookahead {
+  struct Rows {
+    const std::byte* first;
+    Index bytes;  // Of one row.
+    Index pitch;
+    Index count;
+  };
+
+  Rows* next = nullptr;
+  Rows* end = nullptr;
+  Index done = 0;  // Bytes of the first row.
+  Index lines_at_once = 0;
+
+  __attribute__((always_inline)) void fetch_some() {
+    if (next == end) return;
+    const Index stop = smaller(done + lines_at_once * cache_line_bytes, next->bytes);
+    for (; done < stop; done += cache_line_bytes) __builtin_prefetch(next->first + done, 0, 2);
+    if (stop < next->bytes) return;
+    done = 0;
+    if (--next->count > 0) {
+      next->first += next->pitch;
+    } else {
+      ++next;
+    }
+  }
+};
+
+}  // namespace pskel::detail
