@@ -53,21 +53,27 @@ struct Weights : RealModel<float> {
       weights[n] = static_cast<float>(2.0 * (n + 1) / (count * (count + 1)));
   }
 
+  // Adds the weights from the Nth on, from one place of the box on. This is no loop, because GCC
+  // would not unroll one so long, and could then vectorise neither pskel's code nor the baseline.
+  template <int N, int Place, class Cells>
+  PSKEL_INLINE float add_from(float sum, Cells u) const {
+    constexpr int dx = Place % side - Radius;
+    constexpr int dy = Place / side % side - Radius;
+    constexpr int dz = Rank > 2 ? Place / side / side - Radius : 0;
+    if constexpr (N == count) {
+      return sum;
+    } else if constexpr (IsStar && (dx != 0) + (dy != 0) + (dz != 0) > 1) {
+      return add_from<N, Place + 1>(sum, u);
+    } else if constexpr (Rank == 2) {
+      return add_from<N + 1, Place + 1>(sum + weights[N] * u(dx, dy), u);
+    } else {
+      return add_from<N + 1, Place + 1>(sum + weights[N] * u(dx, dy, dz), u);
+    }
+  }
+
   template <class Cells>
   PSKEL_FN float operator()(Cells u) const {
-    constexpr int deep = Rank > 2 ? Radius : 0;
-    float sum = 0;
-    int n = 0;
-    for (int dz = -deep; dz <= deep; ++dz) {
-      for (int dy = -Radius; dy <= Radius; ++dy) {
-        for (int dx = -Radius; dx <= Radius; ++dx) {
-          if (IsStar && (dx != 0) + (dy != 0) + (dz != 0) > 1) continue;
-          if constexpr (Rank == 2) sum += weights[n++] * u(dx, dy);
-          if constexpr (Rank == 3) sum += weights[n++] * u(dx, dy, dz);
-        }
-      }
-    }
-    return sum;
+    return add_from<0, 0>(0, u);
   }
 };
 

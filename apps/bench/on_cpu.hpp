@@ -33,20 +33,18 @@ __attribute__((always_inline)) inline void step_row(const HandStep<Model> step, 
 
 // The baseline gets the widest vectors, as if it were built with -march=native.
 template <class Model>
-__attribute__((flatten)) void step_row_baseline(const HandStep<Model>& step, Stretch cells) {
+PSKEL_HOT_LOOP void step_row_baseline(const HandStep<Model>& step, Stretch cells) {
   step_row(step, cells);
 }
 
 #ifdef __x86_64__
 template <class Model>
-__attribute__((flatten, target("avx2,fma"))) void step_row_avx2(const HandStep<Model>& step,
-                                                                Stretch cells) {
+PSKEL_HOT_LOOP PSKEL_AVX2 void step_row_avx2(const HandStep<Model>& step, Stretch cells) {
   step_row(step, cells);
 }
 
 template <class Model>
-__attribute__((flatten, target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma"))) void
-step_row_avx512(const HandStep<Model>& step, Stretch cells) {
+PSKEL_HOT_LOOP PSKEL_AVX512 void step_row_avx512(const HandStep<Model>& step, Stretch cells) {
   step_row(step, cells);
 }
 #endif

@@ -99,6 +99,18 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
     choose_plan(trial, dice, rank, engines[number % engines.size()]);
     if (is_first_round) trial.options.fused_steps = 0;
   }
+  if (is_brief()) return trials;
+
+  // Then each depth that a planner lists, on each fused engine.
+  const int deepest = std::array{128, 48, 8}.at(rank - 1) / std::max(radius, 1);
+  for (const int depth : {2, 3, 4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128}) {
+    for (std::size_t engine = 0; engine < 2 && depth <= deepest; ++engine) {
+      Trial trial = trials[engine];
+      choose_faces(trial, dice);
+      trial.steps = trial.options.fused_steps = depth;
+      trials.push_back(trial);
+    }
+  }
   return trials;
 }
 

@@ -11,6 +11,19 @@
 // The engines are only fast when every layer between the loop and the functor is inlined.
 #define PSKEL_INLINE PSKEL_FN inline __attribute__((always_inline))
 
+// At -O2, GCC leaves a functor's small loops rolled, and then cannot vectorise the loop around it:
+// a 3 x 3 sum ran nine times slower. Old versions forget the command line's -ffp-contract here.
+#if defined(__clang__)
+#define PSKEL_HOT_LOOP __attribute__((flatten))
+#elif defined(PSKEL_REPRODUCIBLE)
+#define PSKEL_HOT_LOOP __attribute__((flatten, optimize("O3", "fp-contract=off")))
+#else
+#define PSKEL_HOT_LOOP __attribute__((flatten, optimize("O3")))
+#endif
+
+#define PSKEL_AVX2 __attribute__((target("avx2,fma")))
+#define PSKEL_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma")))
+
 // Templates that hold kernels compile to different code under nvcc and with pskel::reproducible.
 // An inline namespace of this name keeps the linker from taking one kind for another.
 #if defined(__CUDACC__) && defined(PSKEL_REPRODUCIBLE)

@@ -40,7 +40,10 @@ class CpuPlanner {
 
  private:
   // Costs are for one cell, in units of a five-point update in the first cache.
-  double update_cost() const { return larger(1.0, static_cast<double>(domain_.points) / 5); }
+  double update_cost() const {
+    const double reads = larger(1.0, static_cast<double>(domain_.points) / 5);
+    return problem_.cell_bytes() > largest_vector_cell_bytes ? reads * scalar_cost : reads;
+  }
 
   double memory_cost() const {
     const auto cell_bytes = static_cast<double>(2 * problem_.cell_bytes() + problem_.field_bytes());
@@ -76,9 +79,9 @@ class CpuPlanner {
     if (phase.depth == 1) {
       phase.cost = update_cost() + memory_cost();
     } else {
-      const double row_cost = 1 + row_overhead_cells / static_cast<double>(phase.tile.x);
+      const double row_cost = row_overhead_cells / static_cast<double>(phase.tile.x);
       phase.cost =
-          update_cost() * row_cost * redundancy(phase, phase.depth - 1) +
+          (update_cost() + row_cost) * redundancy(phase, phase.depth - 1) +
           (memory_cost() + ring_pass_cost) * redundancy(phase, 2 * phase.depth) / phase.depth;
     }
     return phase;

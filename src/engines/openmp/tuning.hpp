@@ -1,25 +1,37 @@
-// The numbers behind the CPU's plans.
+// The numbers behind the CPU's plans. The rates were measured on two Zen 4 cores, with five-point
+// or seven-point heat in floats, and are in Gcell/s.
 #pragma once
 
 #include <array>
+#include <cstddef>
 
 #include "pskel/containers/geometry.hpp"
 
 namespace pskel::detail::cpu_tuning {
 
+// The candidates. In 2D at depth 24, rows of 4 KB gave 8.7 and rows of 8 KB gave 10.1.
 inline constexpr std::array depths{2, 3, 4, 6, 8, 12, 16, 24, 32, 48};
-
 inline constexpr std::array<Index, 3> row_bytes{2048, 4096, 8192};
-inline constexpr double row_overhead_cells = 400;
+
+// From 8 to 32 rows made no difference; 4 were 7% slower.
 inline constexpr int batch_rows = 8;
+
+// Rings that spill into the third cache ran as fast there, but that cache is slow on many servers.
 inline constexpr double ring_share_of_level2 = 1;
 
+// A thread gets enough work to hide a barrier, and enough tiles to finish with the others.
 inline constexpr Index reads_for_each_thread = 40'000;
 inline constexpr Index cells_in_step_tile = 32'768;
 inline constexpr int tiles_for_each_thread = 8;
 
+// The estimates, in units of one five-point update in cache. They need only rank the candidates.
 inline constexpr double memory_step_cost = 4;
 inline constexpr double cached_step_cost = 0.3;
 inline constexpr double ring_pass_cost = 1.5;
+inline constexpr double row_overhead_cells = 400;  // On 640^3, whole rows gave 4.9 and halves 4.4.
+
+// Large cells are seldom vectorised: D2Q9, of 36 bytes, ran at 0.12.
+inline constexpr std::size_t largest_vector_cell_bytes = 16;
+inline constexpr double scalar_cost = 40;
 
 }  // namespace pskel::detail::cpu_tuning

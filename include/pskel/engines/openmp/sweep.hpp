@@ -132,20 +132,18 @@ __attribute__((always_inline)) inline void sweep_rows(const Rule& rule, Sweep& s
 
 // The same loop for each width of vector, so that users need no -march.
 template <class Rule>
-__attribute__((flatten)) void sweep_baseline(const void* __restrict rule, Sweep& sweep) {
+PSKEL_HOT_LOOP void sweep_baseline(const void* __restrict rule, Sweep& sweep) {
   sweep_rows(*static_cast<const Rule*>(rule), sweep);
 }
 
 #ifdef __x86_64__
 template <class Rule>
-__attribute__((flatten, target("avx2,fma"))) void sweep_avx2(const void* __restrict rule,
-                                                             Sweep& sweep) {
+PSKEL_HOT_LOOP PSKEL_AVX2 void sweep_avx2(const void* __restrict rule, Sweep& sweep) {
   sweep_rows(*static_cast<const Rule*>(rule), sweep);
 }
 
 template <class Rule>
-__attribute__((flatten, target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma"))) void sweep_avx512(
-    const void* __restrict rule, Sweep& sweep) {
+PSKEL_HOT_LOOP PSKEL_AVX512 void sweep_avx512(const void* __restrict rule, Sweep& sweep) {
   sweep_rows(*static_cast<const Rule*>(rule), sweep);
 }
 #endif
