@@ -59,10 +59,10 @@ OutputFile::OutputFile(const std::filesystem::path& path) : path_(follow_links(p
 
   // The draft lies in the same folder, because only there is a rename sure to be atomic.
   static std::atomic<unsigned> drafts = 0;
-  while (!file_) {
+  for (std::FILE* opened = nullptr; opened == nullptr; file_.reset(opened)) {
     draft_ = path_.parent_path() / text(".pskel-", getpid(), '-', drafts++, ".tmp");
-    file_.reset(std::fopen(draft_.c_str(), "wbxe"));
-    if (!file_ && errno != EEXIST) throw_system_error();
+    opened = std::fopen(draft_.c_str(), "wbxe");
+    if (opened == nullptr && errno != EEXIST) throw_system_error();
   }
 }
 

@@ -26,7 +26,10 @@ std::atomic<std::int64_t> live_count = 0;
 std::atomic<unsigned> mapping_count = 0;
 thread_local int successes_before_failure = -1;
 
-bool must_fail() { return successes_before_failure >= 0 && successes_before_failure-- == 0; }
+bool must_fail() {
+  if (successes_before_failure < 0) return false;
+  return successes_before_failure-- == 0;
+}
 
 std::size_t mapping_bytes(std::size_t bytes) {
   return align_up(bytes + staggers * stagger_bytes, huge_page) + huge_page;

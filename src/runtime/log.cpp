@@ -12,10 +12,10 @@
 namespace pskel {
 namespace {
 
-constexpr std::array<std::string_view, 5> level_names{"off", "error", "warning", "info", "debug"};
+constexpr std::array level_names{"off", "error", "warning", "info", "debug"};
 
 void print(LogLevel level, std::string_view message) {
-  std::fprintf(stderr, "pskel %s: %.*s\n", level_names.at(static_cast<int>(level)).data(),
+  std::fprintf(stderr, "pskel %s: %.*s\n", level_names.at(static_cast<int>(level)),
                static_cast<int>(message.size()), message.data());
 }
 

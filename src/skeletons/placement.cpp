@@ -68,6 +68,7 @@ std::unique_ptr<Engine> Placement::make_engine(const Plan& plan) {
 }
 
 Pass Placement::first_pass() {
+  if (first_pass_) return *first_pass_;
   const auto bring = [&](Grid& grid) {
     grid.settle(transfers);
     return grid.read(side(), transfers);
@@ -76,6 +77,7 @@ Pass Placement::first_pass() {
   for (std::size_t field = 0; field < job_.fields.size(); ++field) {
     pass.inputs[field + 1] = bring(*job_.fields[field]);
   }
+  first_pass_ = pass;
   return pass;
 }
 

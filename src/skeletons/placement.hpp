@@ -27,7 +27,7 @@ class Placement {
   // The plan must outlive the engine.
   std::unique_ptr<Engine> make_engine(const Plan& plan);
 
-  // Brings the grid and the fields to the device. The pass still lacks its output and its depth.
+  // Brings the grid and the fields to the device, once. The pass lacks its output and its depth.
   Pass first_pass();
 
   Transfers transfers;
@@ -40,6 +40,7 @@ class Placement {
   CpuInfo cpu_;
   GpuFacts gpu_;
   Tuned::Key key_;
+  std::optional<Pass> first_pass_;
 };
 
 }  // namespace pskel::detail

@@ -24,7 +24,7 @@ constexpr int samples = 3;
 
 // The one-step engine always takes part, since the estimates cannot see a heavy functor.
 Plan shortlist(Plan candidates) {
-  std::ranges::stable_sort(candidates, {}, &Phase::cost);
+  std::ranges::sort(candidates, {}, &Phase::cost);
   Plan kept;
   for (const Phase& phase : candidates) {
     const bool is_likely = kept.size() < most_candidates &&

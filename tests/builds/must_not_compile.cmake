@@ -1,4 +1,4 @@
-# Builds TARGET in BUILD. That must fail, with MESSAGE in the first error and no other kind of error.
+# Builds TARGET in BUILD. That must fail, with MESSAGE in each error or the line under it.
 execute_process(COMMAND ${CMAKE_COMMAND} --build ${BUILD} --target ${TARGET}
   RESULT_VARIABLE failed OUTPUT_VARIABLE output ERROR_VARIABLE output)
 if(NOT failed)
@@ -6,7 +6,7 @@ if(NOT failed)
 endif()
 
 string(REPLACE ";" "," output "${output}")
-string(REGEX MATCHALL "error: [^\n]*" errors "${output}")
+string(REGEX MATCHALL "error: [^\n]*\n[^\n]*" errors "${output}")
 list(LENGTH errors count)
 list(FILTER errors INCLUDE REGEX "${MESSAGE}")
 list(LENGTH errors matching)

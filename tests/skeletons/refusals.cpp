@@ -62,7 +62,7 @@ TEST_CASE("the choice of device") {
   const Stencil count(star<1, 1>, edge::clamp, AddOne{});
   const Array<int, 1> grid(10);
   {
-    const Variable choice("PSKEL_DEVICE", to_string(device()).data());
+    const Variable choice("PSKEL_DEVICE", std::string(to_string(device())).c_str());
     CHECK(count.run(grid, 1).device == device());
     CHECK(count.run(grid, 1, {.device = Device::sequential}).device == Device::sequential);
   }

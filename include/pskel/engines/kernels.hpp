@@ -37,6 +37,8 @@ Kernels compile_kernels() {
   if constexpr (Fused) kernels.fill_halo = &fill_halo<Rule>;
 #ifdef __CUDACC__
   kernels.gpu = compile_gpu_kernels<Rule, Fused>();
+#endif
+#ifdef __NVCC__
   kernels.is_wrapped_lambda =
       __nv_is_extended_host_device_lambda_closure_type(decltype(Rule::functor));
 #endif

@@ -50,8 +50,8 @@ struct Rule {
   // The new value of one cell. Each engine has its own `source`, which knows where the cells lie.
   template <class Source>
   PSKEL_INLINE Result update(const Source& source) const {
-    return functor_must_be_marked_PSKEL_FN(source.template neighbours<GridLayer>(),
-                                           source.template neighbours<FieldLayers>()...);
+    return call(source.template neighbours<GridLayer>(),
+                source.template neighbours<FieldLayers>()...);
   }
 
   // What the grid holds at a site beyond one or more walls. `cell_at` gives the cells inside them.
@@ -73,29 +73,30 @@ struct Rule {
       for (int axis = 0; axis < rank; ++axis) {
         const int face = domain.wall_crossed(axis, site);
         if (face < 0) continue;
-        value = ghost_must_be_marked_PSKEL_FN(value, static_cast<Face>(face),
-                                              {place.x, place.y, place.z, step});
+        value = call_ghost(value, static_cast<Face>(face), {place.x, place.y, place.z, step});
       }
     }
     return value;
   }
 
  private:
-  // nvcc names the caller when device code calls a host function, so these names are the message.
+  // When device code calls a host function, nvcc shows the line, so these names are the message.
   // NOLINTBEGIN(readability-identifier-naming)
   template <class... Views>
-  PSKEL_INLINE Result functor_must_be_marked_PSKEL_FN(Views... views) const {
+  PSKEL_INLINE Result call(Views... views) const {
+    [[maybe_unused]] const Functor& functor_must_be_marked_PSKEL_FN = functor;
     if constexpr (sums_entries) {
       return sum_entries<Result>(views..., mask);
     } else if constexpr (has_static_mask) {
-      return static_cast<Result>(functor(views...));
+      return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views...));
     } else {
-      return static_cast<Result>(functor(views..., mask));
+      return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views..., mask));
     }
   }
 
-  PSKEL_INLINE Cell ghost_must_be_marked_PSKEL_FN(Cell inside, Face face, Site site) const {
-    return static_cast<Cell>(functor.ghost(inside, face, site));
+  PSKEL_INLINE Cell call_ghost(Cell inside, Face face, Site site) const {
+    const Functor& ghost_must_be_marked_PSKEL_FN = functor;
+    return static_cast<Cell>(ghost_must_be_marked_PSKEL_FN.ghost(inside, face, site));
   }
   // NOLINTEND(readability-identifier-naming)
 };

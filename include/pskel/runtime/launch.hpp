@@ -122,7 +122,7 @@ enum class Goal { minimise, maximise };
 template <class T>
 PSKEL_FN constexpr bool is_better(T candidate, std::type_identity_t<T> best, Goal goal) {
   if constexpr (std::is_floating_point_v<T>) {
-    if (best != best) return candidate == candidate;
+    if (best != best) return candidate == candidate;  // NOLINT(misc-redundant-expression): NaN.
   }
   return goal == Goal::minimise ? candidate < best : best < candidate;
 }

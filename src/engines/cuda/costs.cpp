@@ -83,8 +83,9 @@ double GpuCosts::strips(const StripFacts& kernel, const Phase& phase) const {
   const double halos =
       static_cast<double>(phase.tile[axis]) / (2 * phase.depth * larger(domain_.radius, 1));
   const double drift = 1 + halos * drift_for_each_halo.at(axis);
+  const double spilling = 1 + static_cast<double>(kernel.stack_bytes) / stack_bytes_that_halve;
   const Index rim = phase.rim_length;
-  return larger(strip_launch_cycles, start_cycles + std::hypot(work, traffic) * drift +
+  return larger(strip_launch_cycles, start_cycles + std::hypot(work, traffic) * drift * spilling +
                                          tile_work(interior, {rim, rim, rim}, phase.depth));
 }
 

@@ -1,7 +1,7 @@
 // Launches a rule's kernels.
 #include "engines/engine.hpp"
 
-#include <optional>
+#include <memory>
 
 #include "containers/args_recorder.hpp"
 #include "engines/cuda/layouts.hpp"
@@ -28,7 +28,7 @@ class CudaEngine final : public Engine {
       rule_ = kernels_.copy_rule(work.rule);
     }
     for (const Phase& phase : work.plan) {
-      if (phase.engine == EngineKind::strips && !rim_) rim_.emplace();
+      if (phase.engine == EngineKind::strips && !rim_) rim_ = std::make_unique<Rim>();
     }
   }
 
@@ -86,7 +86,7 @@ class CudaEngine final : public Engine {
     const StripLayout layout{tiling_of(interior, phase.tile), rows_are_aligned(kernel.shape)};
     const int blocks =
         div_up(layout.pieces.counts.volume(), kernel.shape.pieces_in_block(pass_.domain.rank));
-    Rim& rim = rim_.value();
+    Rim& rim = *rim_;
 
     rim.event.record(stream_);
     rim.event.hold(rim.stream);
@@ -121,7 +121,7 @@ class CudaEngine final : public Engine {
   StreamHandle stream_;
   DeviceBuffer<Fault> note_;
   std::shared_ptr<void> rule_;  // A copy whose Args point at device memory.
-  std::optional<Rim> rim_;
+  std::unique_ptr<Rim> rim_;
   Pass pass_{};
 };
 

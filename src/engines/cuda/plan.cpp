@@ -105,7 +105,7 @@ class GpuPlanner {
     const StripShape& shape = facts.shape;
     const int depth = domain_.rank == 1 ? smaller(shape.depth, most_depth) : shape.depth;
     if (depth < 2 || depth > most_depth || facts.resident_blocks == 0) return;
-    if (facts.stack_bytes > gpu_tuning::harmless_stack_bytes && !problem_.overrides.engine) return;
+    if (facts.stack_bytes > gpu_tuning::most_stack_bytes && !problem_.overrides.engine) return;
     const Box interior = strip_interior(domain_, shape);
     if (interior.empty() || (domain_.rank == 3 && domain_.extent.x * domain_.extent.y > INT32_MAX))
       return;

@@ -20,7 +20,8 @@ inline constexpr std::array<Index, 3> rim_frame_cells{4096, 6912, 9216};
 
 // Strips that spilled 72 bytes still gave 5.0, four times what tiles give. A window that is indexed
 // by data takes 288 bytes or more.
-inline constexpr std::size_t harmless_stack_bytes = 96;
+inline constexpr std::size_t most_stack_bytes = 96;
+inline constexpr double stack_bytes_that_halve = 100;  // 72 bytes cost 3D heat about a third.
 
 // The estimates, in cycles of one multiprocessor. They need only rank the candidates: with these,
 // the default plan is near tune's in every case of the benchmark.

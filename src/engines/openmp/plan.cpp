@@ -67,9 +67,7 @@ class CpuPlanner {
     return RingLayout(problem_, phase).bytes(problem_);
   }
 
-  std::size_t ring_budget() const {
-    return static_cast<std::size_t>(ring_share_of_level2 * static_cast<double>(cpu_.level2_bytes));
-  }
+  std::size_t ring_budget() const { return smaller(cpu_.level2_bytes, most_ring_bytes); }
 
   Phase completed(Phase phase) const {
     if (problem_.overrides.tile.x > 0) phase.tile = problem_.overrides.tile;

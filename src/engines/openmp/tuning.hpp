@@ -16,8 +16,9 @@ inline constexpr std::array<Index, 3> row_bytes{2048, 4096, 8192};
 // From 8 to 32 rows made no difference; 4 were 7% slower.
 inline constexpr int batch_rows = 8;
 
-// Rings that spill into the third cache ran as fast there, but that cache is slow on many servers.
-inline constexpr double ring_share_of_level2 = 1;
+// A ring fills the second cache, up to this. On 16 threads of a Xeon with 2 MiB a core, rings of
+// 1.7 MB ran at 0.76 of the best plan.
+inline constexpr std::size_t most_ring_bytes = 1 << 20;
 
 // A thread gets enough work to hide a barrier, and enough tiles to finish with the others.
 inline constexpr Index reads_for_each_thread = 40'000;

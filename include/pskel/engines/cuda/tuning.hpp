@@ -115,6 +115,7 @@ constexpr StripShape plane_shape(RuleSize size, int most_depth) {
 // prefetch. Unrolling, square tiles, and stores that pass the cache by, each gave no more.
 constexpr StripShape volume_shape(RuleSize size, int most_depth) {
   if (size.radius() > 2 || size.words() > 2) return {};
+  if (size.field_words > 0) most_depth = smaller(most_depth, 2);  // At 4 it spills, and halves.
   const int cells = 4 / size.words();
   for (const int depth : {4, 3, 2}) {
     const StripShape shape{.depth = depth,

@@ -9,7 +9,8 @@
 namespace pskel::detail {
 
 // Rows that are updated together share their loads, which bound a light functor's speed. On Zen 4,
-// pairs made 2D heat a tenth faster; fours, and pairs in 3D, were slower for want of registers.
+// pairs made 2D heat a tenth faster; on a Xeon, a tenth slower. Fours, and pairs in 3D, were slower
+// for want of registers.
 template <class Rule>
 constexpr int rows_together() {
   if constexpr (Rule::has_static_mask && Rule::rank == 2 && sizeof(typename Rule::Cell) <= 8) {
