@@ -115,7 +115,10 @@ def halide_form(depth, tile, cells, steps):
         halide.get_jit_target_from_environment().with_feature(halide.TargetFeature.NoAsserts)
     )
 
-    grids = [cells.copy(), cells.copy()]
+    # Each level rounds its rows up to whole vectors, and so reads a little past the last row's end.
+    grids = [
+        numpy.pad(cells.ravel(), (0, 4096))[: cells.size].reshape(cells.shape) for _ in range(2)
+    ]
 
     def run():
         for _ in range(steps // depth):
