@@ -40,7 +40,8 @@ struct RowWork {
     Place place = first;
     place.x += static_cast<int>(x);
     place.y += Row;
-    const Result result = rule.update(
+    // Not const: GCC would then keep a struct in memory, and not vectorise.
+    Result result = rule.update(
         MemorySource<Rule::rank>{inputs, offset + Row * strides.row + x, strides, place});
     if constexpr (Row + 1 < Rows) update_column<Rows, Row + 1>(x);
     output[Row * output_pitch + x] = result;
