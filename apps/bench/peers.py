@@ -19,6 +19,7 @@ from pathlib import Path
 import numpy
 from peer_forms import CPU_PEERS, GPU_PEERS, heat_step
 
+CASES = ("heat", "heat-3d")
 CHECK_SHAPES = {2: (200, 300), 3: (70, 80, 90)}
 
 
@@ -62,13 +63,14 @@ def main():
     parser.add_argument("--device", choices=["openmp", "cuda"], default="openmp")
     parser.add_argument("--bench", default=Path(__file__).parents[2] / "build/bin/pskel-bench")
     parser.add_argument("--scale", type=float, default=1, help="multiplies each grid's extents")
+    parser.add_argument("--case", choices=CASES, help="one case, in place of both")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     if not Path(arguments.bench).is_file():
         parser.error(f"there is no {arguments.bench}: run make, or pass --bench")
 
     # pskel goes first, since the GPU's peers keep the memory that they have used.
-    results = [run_pskel(arguments, case) for case in ("heat", "heat-3d")]
+    results = [run_pskel(arguments, case) for case in CASES if arguments.case in (None, case)]
     for ours in results:
         grid = random_grid([int(extent) for extent in reversed(ours["size"].split("x"))])
         our_rate = ours["pskel"]["median"]
