@@ -1,8 +1,6 @@
 // Chooses the CPU's engine, depth and tile.
 #include "engines/plan.hpp"
 
-#include <optional>
-
 #include "engines/boxes.hpp"
 #include "engines/openmp/ring.hpp"
 #include "engines/openmp/tuning.hpp"

@@ -36,7 +36,7 @@ void step_tile(const Work& work, Sweeper& sweeper, const Pass& pass, const Box& 
 // The tile streams through the cache a batch of slices at a time. Level 0 is the input, and level
 // k the grid after k steps; each level trails the one before by the mask's reach. All levels share
 // one ring, where each new slice overwrites a slice of the level before that has just been read
-// for the last time. So every store lands in memory that is already in the first cache.
+// for the last time. So every store lands in memory that is already in the cache.
 class RingWorker {
  public:
   RingWorker(const Work& work, Sweeper& sweeper, const Phase& phase, const Pass& pass,

@@ -67,7 +67,7 @@ constexpr int group_cells(RuleSize size, int most) {
   return cells;
 }
 
-// Heat: 14.8 with 16 cells a lane, 15.6 with 32, and 17.2 with 64 at twice the compile time.
+// Heat: 14.8 with 16 cells a lane, 15.6 with 32, and 17.2 with 64 and twice the code.
 constexpr StripShape line_shape(RuleSize size) {
   int cells = 32;
   while (cells > 0 && (cells + 2 * size.radius()) * (size.words() + size.field_words) > 80)
