@@ -3,7 +3,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "containers/args_recorder.hpp"
+#include "containers/binding.hpp"
 
 namespace pskel::detail {
 
@@ -17,8 +17,6 @@ struct SharedArgs {
 
 namespace {
 
-thread_local ArgsRecorder* recorder = nullptr;
-
 void* upload_counted(SharedArgs* args, Transfers& transfers) {
   if (args == nullptr) return nullptr;
   const std::scoped_lock lock(args->mutex);
@@ -28,17 +26,11 @@ void* upload_counted(SharedArgs* args, Transfers& transfers) {
 
 }  // namespace
 
-ArgsRecorder::ArgsRecorder(Transfers& run_transfers, Fault* run_note)
-    : transfers(run_transfers), note(run_note) {
-  recorder = this;
-}
-
-ArgsRecorder::~ArgsRecorder() { recorder = nullptr; }
-
 void offer_to_run(SharedArgs* args, void*& device_cells, Fault*& note) {
-  if (recorder == nullptr) return;
-  device_cells = upload_counted(args, recorder->transfers);
-  note = recorder->note;
+  const Binding::Open* const binding = Binding::open();
+  if (binding == nullptr || binding->terms.side == Side::host) return;
+  device_cells = upload_counted(args, binding->terms.transfers);
+  note = binding->note;
 }
 
 SharedArgs* create_args(Shape shape, std::size_t cell_bytes, void*& host_cells) {

@@ -40,11 +40,13 @@ void* Grid::make_current(Side side, Transfers& transfers) {
 }
 
 const void* Grid::read(Side side) {
+  const std::scoped_lock lock(mutex_);
   Transfers transfers;
-  return read(side, transfers);
+  return make_current(side, transfers);
 }
 
-void* Grid::read(Side side, Transfers& transfers) {
+void* Grid::bring(Side side, Transfers& transfers) {
+  settle(transfers);
   const std::scoped_lock lock(mutex_);
   return make_current(side, transfers);
 }
@@ -121,7 +123,7 @@ void Grid::fetch_cell(Index offset, void* cell) {
 
 void* Grid::spare(Side side) {
   const std::scoped_lock lock(mutex_);
-  const Space space = side == Side::host ? Space::host : Space::device;
+  const Space space = space_of(side);
   if (spare_.data() == nullptr || spare_.space() != space) {
     spare_ = {};
     spare_ = Allocation(space, storage_.bytes());
@@ -141,6 +143,12 @@ void Grid::adopt_spare(Side side, Transfers& transfers) {
 void Grid::release_spare() {
   const std::scoped_lock lock(mutex_);
   spare_ = {};
+  scratch_ = {};
+}
+
+Allocation Grid::swap_scratch(Allocation scratch) {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(scratch_, std::move(scratch));
 }
 
 std::shared_ptr<Grid> Grid::clone() {

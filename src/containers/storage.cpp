@@ -59,7 +59,7 @@ void* Storage::provide(Side side) {
     gpu_ = gpu;
   }
   if (wanted.cells == nullptr) {
-    wanted.memory = Allocation(side == Side::host ? Space::host : Space::device, bytes_);
+    wanted.memory = Allocation(space_of(side), bytes_);
     wanted.cells = wanted.memory.data();
   }
   return wanted.cells;

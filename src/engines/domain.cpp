@@ -2,7 +2,7 @@
 
 namespace pskel::detail {
 
-Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges) {
+Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges, int stages) {
   const int radius = mask.radius();
   check_periodic_pairs(edges);
   Domain domain{};
@@ -10,7 +10,8 @@ Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges) {
   domain.radius = radius;
   domain.is_star = mask.is_star;
   domain.points = mask.points;
-  domain.extent = shape.extent;
+  domain.stages = stages;
+  domain.extent = domain.grid_extent = shape.extent;
   domain.reach = {radius, shape.rank > 1 ? radius : 0, shape.rank > 2 ? radius : 0};
   for (int face = 0; face < face_count; ++face) domain.edges[face] = edges[face];
   domain.inner = domain.whole().grown(domain.reach * -1);
@@ -19,6 +20,7 @@ Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges) {
   constexpr Index far = Index{1} << 40;  // Past any extent and any halo.
   for (int axis = 0; axis < shape.rank; ++axis) {
     if (domain.is_periodic(axis)) {
+      domain.wrapping_axes |= 1U << axis;
       domain.present = domain.present.with(axis, -far, far);
       domain.updated = domain.updated.with(axis, -far, far);
     } else {

@@ -1,16 +1,15 @@
-// An engine does one thing: it advances the grid by the steps of one pass.
+// An engine does one thing: it advances a box of cells by the levels of one pass.
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "containers/binding.hpp"
 #include "engines/plan.hpp"
-#include "pskel/containers/storage.hpp"
 #include "pskel/engines/kernels.hpp"
 
 namespace pskel::detail {
 
-// An engine takes all the memory that it needs when it is built. So a run that lacks memory fails
-// before it has changed a cell.
 class Engine {
  public:
   Engine() = default;
@@ -18,27 +17,34 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
+  // Takes the memory that such passes need. So a run that lacks it fails between steps.
+  virtual void prepare(const Phase& /*phase*/) {}
+
   // May return before the work is done.
   virtual void advance(const Phase& phase, const Pass& pass) = 0;
 
   // Returns when all of it is.
   virtual void finish() {}
+
+  // What a step from the pass's inputs would change, if that is cheaper to learn than to take it.
+  virtual std::optional<Change> foresee(const Pass& /*pass*/) { return {}; }
 };
 
 // What an engine is built from. All of it outlives the engine.
 struct Work {
-  const void* rule;
+  const Binding& rule;
   const Kernels& kernels;
   const Problem& problem;
-  const Plan& plan;
   bool flushes_denormals;
 };
 
 std::unique_ptr<Engine> make_sequential_engine(const Work& work);
 std::unique_ptr<Engine> make_openmp_engine(const Work& work);
-std::unique_ptr<Engine> make_cuda_engine(const Work& work, bool checked, Transfers& transfers);
+std::unique_ptr<Engine> make_cuda_engine(const Work& work, StreamHandle stream);
 
 // Asks CUDA how the compiled kernels came out on the current GPU.
 GpuFacts survey_kernels(const GpuKernels& kernels, const Problem& problem);
+
+CpuFacts survey_cpu(int threads_asked);
 
 }  // namespace pskel::detail

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,17 +24,31 @@ struct Problem {
   Domain domain;
   std::vector<std::size_t> layer_bytes;  // One cell of the grid, then one of each field.
   std::int64_t steps = 0;
-  int most_depth = 1;
+  int most_fused_steps = 0;  // At 0, even the stages of one step take a pass each.
   Overrides overrides = {};
   std::optional<Phase> tuned = {};
   int rows_together = 1;  // In the CPU's kernel.
 
   std::size_t cell_bytes() const { return layer_bytes.front(); }
   std::size_t field_bytes() const;  // One cell of every field.
+
+  // The most levels in a pass.
+  int depth_limit(std::int64_t steps_left) const;
+
+  // The levels of as many whole steps as fit `levels`, and of one at least.
+  int whole_steps(int levels) const { return larger(levels / domain.stages, 1) * domain.stages; }
 };
 
 // The deepest passes come first.
 using Plan = std::vector<Phase>;
+
+std::int64_t count_passes(const Plan& plan);
+
+struct CpuFacts {
+  int threads = 1;
+  std::size_t level2_bytes = 0;
+  bool is_amd = false;
+};
 
 struct StripFacts {
   StripShape shape;             // A depth of 0 means that there is no such kernel.
@@ -52,17 +67,19 @@ struct GpuFacts {
 };
 
 Plan plan_sequential(const Problem& problem);
-Plan plan_openmp(const Problem& problem, const CpuInfo& cpu);
+Plan plan_openmp(const Problem& problem, const CpuFacts& cpu);
 Plan plan_cuda(const Problem& problem, const GpuFacts& gpu);
 
 // The kinds of pass that those two choose from, each with its estimated cost.
-std::vector<Phase> openmp_candidates(const Problem& problem, const CpuInfo& cpu, int most_depth);
+std::vector<Phase> openmp_candidates(const Problem& problem, const CpuFacts& cpu, int most_depth);
 std::vector<Phase> cuda_candidates(const Problem& problem, const GpuFacts& gpu, int most_depth);
 
-// The cheapest; or, where the overrides name an engine, that engine's deepest.
-Phase best_of(const std::vector<Phase>& candidates, const Overrides& overrides);
+// The tuned phase, if it fits; or else the cheapest candidate; or, where the overrides name an
+// engine, that engine's deepest.
+Phase choose(const Problem& problem, int most_depth,
+             const std::function<std::vector<Phase>()>& candidates);
 
 const char* name_of(EngineKind engine);
-std::string to_string(const Phase& phase, int rank);
+std::string to_string(const Phase& phase, const Domain& domain);
 
 }  // namespace pskel::detail

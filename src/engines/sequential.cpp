@@ -1,5 +1,6 @@
 #include "engines/denormals.hpp"
 #include "engines/engine.hpp"
+#include "engines/recording.hpp"
 
 namespace pskel::detail {
 namespace {
@@ -10,7 +11,9 @@ class SequentialEngine final : public Engine {
 
   void advance(const Phase& /*phase*/, const Pass& pass) override {
     const DenormalFlush flush(work_.flushes_denormals);
-    work_.kernels.step_cells(work_.rule, pass, pass.domain.whole());
+    work_.kernels.step_cells(work_.rule.functor(), pass, pass.target);
+    record(pass, 1, pass.target, dense_patch(pass.output, pass.domain.extent),
+           work_.problem.cell_bytes());
   }
 
  private:

@@ -35,7 +35,6 @@ CpuInfo survey_cpu() {
   struct sysinfo system{};
   if (sysinfo(&system) != 0) throw DeviceError("cannot find out how much memory this machine has");
   return {.vector_bits = widest_vector_bits(),
-          .level1_bytes = cache_bytes(_SC_LEVEL1_DCACHE_SIZE, std::size_t{32} << 10),
           .level2_bytes = cache_bytes(_SC_LEVEL2_CACHE_SIZE, std::size_t{512} << 10),
           .memory_bytes = (system.totalram + system.totalswap) * system.mem_unit};
 }

@@ -1,8 +1,8 @@
 #include "skeletons/admission.hpp"
 
+#include <cmath>
 #include <limits>
 
-#include "pskel/runtime/device.hpp"
 #include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
 
@@ -10,6 +10,27 @@ namespace pskel::detail {
 namespace {
 
 constexpr int most_threads = 4096;  // Far beyond this, OpenMP ends the program.
+
+void check_goal(const Converge& goal) {
+  if (std::isnan(goal.tolerance) || goal.tolerance < 0) {
+    throw Error(text("the tolerance must be 0 or more, not ", goal.tolerance));
+  }
+  if (goal.max_steps < 0) throw Error(text("max_steps must be 0 or more, not ", goal.max_steps));
+  if (goal.check_every < 1) {
+    throw Error(text("check_every must be 1 or more, not ", goal.check_every));
+  }
+}
+
+void check_probes(const Traces& traces, const Domain& domain) {
+  for (std::size_t number = 0; number < traces.points.size(); ++number) {
+    if (Box{{}, domain.grid_extent}.contains(traces.points[number])) continue;
+    throw ShapeError(text("probe ", number, " at ", to_string(traces.points[number], domain.rank),
+                          " lies outside the grid of ",
+                          to_string(Shape{domain.rank, domain.grid_extent})));
+  }
+}
+
+}  // namespace
 
 void check_options(const RunOptions& options) {
   if (options.threads < 0 || options.threads > most_threads) {
@@ -19,8 +40,9 @@ void check_options(const RunOptions& options) {
   if (options.fused_steps < 0) {
     throw Error(text("fused_steps must be positive, or 0 to choose, not ", options.fused_steps));
   }
-  if (options.every != 0 || options.observer) {
-    throw Error("the options every and observer are not supported: call run several times");
+  if (options.every < 0) throw Error(text("every cannot be negative, but it is ", options.every));
+  if (options.observer && options.every == 0) {
+    throw Error("an observer needs the option every: how many steps to take between its calls");
   }
 }
 
@@ -31,44 +53,19 @@ void check_same_shape(const std::string& what, const Grid& other, const Grid& gr
   }
 }
 
-// Why this job cannot run on the GPU; empty if it can.
-std::string gpu_obstacle(const Job& job) {
-  const RunOptions& options = job.options;
-  if (gpus().empty()) return why_no_gpu();
-  if (job.kernels.gpu.direct == nullptr) {
-    return "this Stencil was not compiled as CUDA: build it with pskel_add_executable, or in a .cu "
-           "file";
+void check_request(const Request& request) {
+  check_options(request.options);
+  if (request.goal != nullptr) check_goal(*request.goal);
+  const std::int64_t steps = request.steps;
+  if (steps < 0) throw Error(text("the step count cannot be negative, but it is ", steps));
+  if (request.source.step() > std::numeric_limits<std::int64_t>::max() - steps) {
+    throw Error(
+        text(steps, " more steps would overflow the grid's count of ", request.source.step()));
   }
-  std::size_t needed = job.source.storage().bytes() + job.target.storage().bytes();
-  for (const auto& field : job.fields) needed += field->storage().bytes();
-  const std::size_t total = current_gpu().memory_bytes;
-  const bool capped = options.device_memory > 0 && options.device_memory < total;
-  const std::size_t limit = capped ? options.device_memory : total;
-  if (needed <= limit) return {};
-  return text("the run needs ", needed, " bytes on the GPU at once, but ",
-              capped ? "device_memory allows " : "it has ", limit);
+  check_same_shape("the output", request.target, request.source);
 }
-
-Device device_asked(const RunOptions& options) {
-  if (options.device != Device::automatic) return options.device;
-  const std::string_view name = environment("PSKEL_DEVICE");
-  try {
-    return name.empty() ? Device::automatic : parse_device(name);
-  } catch (const DeviceError& error) {
-    throw DeviceError(text("PSKEL_DEVICE: ", error.what()));
-  }
-}
-
-}  // namespace
 
 void check_job(const Job& job) {
-  check_options(job.options);
-  if (job.steps < 0) throw Error(text("the step count cannot be negative, but it is ", job.steps));
-  if (job.source.step() > std::numeric_limits<std::int64_t>::max() - job.steps) {
-    throw Error(
-        text(job.steps, " more steps would overflow the grid's count of ", job.source.step()));
-  }
-  check_same_shape("the output", job.target, job.source);
   for (std::size_t number = 0; number < job.fields.size(); ++number) {
     const Grid& field = *job.fields[number];
     if (field.shape() == job.source.shape() && !field.overlaps(job.target)) continue;
@@ -81,6 +78,7 @@ void check_job(const Job& job) {
       throw Error("edge::fixed keeps cells as they are, so the output needs the input's cell type");
     }
   }
+  if (job.traces != nullptr) check_probes(*job.traces, job.domain);
 }
 
 bool is_checked(const RunOptions& options) {
@@ -95,23 +93,13 @@ bool is_literal(const RunOptions& options) {
   return device_asked(options) == Device::sequential || is_checked(options);
 }
 
-DeviceChoice choose_device(const Job& job) {
-  DeviceChoice choice{device_asked(job.options), {}};
-  if (choice.device == Device::hybrid) {
-    throw DeviceError("the hybrid device is not supported: choose openmp or cuda");
-  }
-  if (choice.device == Device::automatic || choice.device == Device::cuda) {
-    const std::string obstacle = gpu_obstacle(job);
-    if (obstacle.empty()) return {Device::cuda, {}};
-    if (choice.device == Device::cuda) throw DeviceError("cannot run on cuda: " + obstacle);
-    choice = {Device::openmp, "not on a GPU: " + obstacle};
-  }
-  if (job.kernels.is_wrapped_lambda) {
-    choice.note += choice.note.empty() ? "" : "; ";
-    choice.note +=
-        "nvcc makes a lambda many times slower on the CPU: write the functor as a struct";
-  }
-  return choice;
+Needs needs_of(const Job& job) {
+  const bool keeps_third =
+      job.domain.stages > 1 && (job.goal != nullptr || &job.source != &job.target);
+  std::size_t bytes =
+      job.source.storage().bytes() + job.target.storage().bytes() * (keeps_third ? 2 : 1);
+  for (const auto& field : job.fields) bytes += field->storage().bytes();
+  return {job.kernels.gpu.direct != nullptr, job.kernels.is_wrapped_lambda, bytes};
 }
 
 }  // namespace pskel::detail

@@ -1,22 +1,22 @@
-// What comes before a plan: whether a job may run, and where.
+// Whether a run's arguments are sound. These checks throw, and change nothing.
 #pragma once
 
 #include <string>
 
 #include "pskel/skeletons/job.hpp"
+#include "skeletons/choice.hpp"
 
 namespace pskel::detail {
 
-// Throws if the job or its options are unsound. It changes nothing.
+void check_options(const RunOptions& options);
+void check_same_shape(const std::string& what, const Grid& other, const Grid& grid);
+
+// Once for a run, and then once for each of its jobs.
+void check_request(const Request& request);
 void check_job(const Job& job);
 
 bool is_checked(const RunOptions& options);
 
-struct DeviceChoice {
-  Device device;
-  std::string note;
-};
-
-DeviceChoice choose_device(const Job& job);
+Needs needs_of(const Job& job);
 
 }  // namespace pskel::detail

@@ -1,46 +1,68 @@
-// A job on the device that was chosen for it: its plans, its engines, and its cells.
+// A rule on one device, over a grid or a part of one: its plans and its engine.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "engines/engine.hpp"
+#include "engines/passes.hpp"
 #include "pskel/skeletons/job.hpp"
 
 namespace pskel::detail {
 
 class Placement {
  public:
-  Placement(const Job& job, Device device);
+  // This starts CUDA and loads the kernels, but takes no memory.
+  Placement(const Job& job, Device device, const Domain& domain, Transfers& transfers);
 
   Side side() const { return device_ == Device::cuda ? Side::device : Side::host; }
+  const Domain& domain() const { return problem_.domain; }
   const Tuned::Key& key() const { return key_; }
 
-  Plan plan() const;
+  // The plan for so many steps, which the engine is then ready for.
+  const Plan& prepare(std::int64_t steps);
+
   std::vector<Phase> candidates() const;  // The one-step engine comes first.
 
   // Whether nothing but the planner's estimates chose the depth.
   bool is_estimated() const;
-  void forbid_fusing() { problem_.most_depth = 1; }
+  void forbid_fusing();
 
-  // The plan must outlive the engine.
-  std::unique_ptr<Engine> make_engine(const Plan& plan);
+  // The first call binds the rule.
+  Engine& engine();
 
-  // Brings the grid and the fields to the device, once. The pass lacks its output and its depth.
-  Pass first_pass();
+  // A pass over the whole domain from this step. It lacks its cells and its depth.
+  Pass blank_pass(std::int64_t step) const;
 
-  Transfers transfers;
+  // Queues the passes of a plan from `prepare`. See take_passes.
+  void* advance(const Plan& plan, const Pass& pass, Turns turns);
+
+  // How much so many cells differ between two grids on this side.
+  Change compare(const void* before, const void* after, Index count);
+
+  // Names in the Report the deepest passes so far.
+  void describe(Report& report) const;
 
  private:
   const Job& job_;
   Device device_;
+  Transfers& transfers_;
   bool checked_;
   Problem problem_;
-  CpuInfo cpu_;
+  CpuFacts cpu_{};
   GpuFacts gpu_;
   Tuned::Key key_;
-  std::optional<Pass> first_pass_;
+  std::map<std::int64_t, Plan> plans_;
+  std::optional<Binding> rule_;
+  std::unique_ptr<Engine> engine_;
+  Allocation scratch_;
+  Phase deepest_{.depth = 0};
 };
+
+// Brings the job's grid and fields to the placement's side, and returns a pass that reads them.
+Pass bring_cells(const Job& job, const Placement& placement, Transfers& transfers);
+
+void describe(Report& report, const Phase& phase, const Domain& domain);
 
 }  // namespace pskel::detail

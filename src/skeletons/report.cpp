@@ -1,5 +1,6 @@
 #include "pskel/skeletons/report.hpp"
 
+#include <cmath>
 #include <iomanip>
 
 #include "runtime/text.hpp"
@@ -29,6 +30,10 @@ std::string to_string(const Report& report) {
   if (report.device == Device::cuda || report.bytes_to_device + report.bytes_to_host > 0) {
     line += text("; ", counted(report.bytes_to_device, "byte"), " to the GPU, ",
                  report.bytes_to_host, " back");
+  }
+  if (!std::isnan(report.residual)) {
+    line += text(report.converged ? "; converged" : "; not converged", ", with a change of ",
+                 std::setprecision(3), report.residual);
   }
   return report.note.empty() ? line : text(line, " (", report.note, ')');
 }

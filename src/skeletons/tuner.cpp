@@ -43,7 +43,7 @@ double time_passes(Engine& engine, const Phase& phase, Pass pass) {
 }
 
 // The fastest of a few single passes, which end early once one is as fast as `enough`.
-double seconds_a_step(Engine& engine, Phase phase, const Pass& pass, double enough) {
+double seconds_a_level(Engine& engine, Phase phase, const Pass& pass, double enough) {
   phase.passes = 1;
   double least = std::numeric_limits<double>::infinity();
   for (int sample = 0; sample < 2 && least > enough; ++sample) {
@@ -52,23 +52,26 @@ double seconds_a_step(Engine& engine, Phase phase, const Pass& pass, double enou
   return least;
 }
 
-bool measure_heaviness(const Job& job, Placement& placement, const Phase& fused) {
-  const Plan plan{placement.candidates().front(), fused};
-  const std::unique_ptr<Engine> engine = placement.make_engine(plan);
-  Pass pass = placement.first_pass();
-  pass.output = job.source.spare(placement.side());
-  engine->finish();
+bool is_too_heavy_to_fuse(Placement& placement, const Phase& fused, const Pass& trial) {
+  const Phase direct = placement.candidates().front();
+  Engine& engine = placement.engine();
+  engine.finish();
 
   // Most functors are as fast as estimated. Their plans then depend on no measurement.
-  const double light = gpu_tuning::light_seconds(plan.front().cost);
-  const double single = seconds_a_step(*engine, plan.front(), pass, light);
+  const double light = gpu_tuning::light_seconds(direct.cost);
+  const double single = seconds_a_level(engine, direct, trial, light);
   return single > light &&
-         seconds_a_step(*engine, fused, pass, single) > single * gpu_tuning::clear_loss;
+         seconds_a_level(engine, fused, trial, single) > single * gpu_tuning::clear_loss;
 }
 
 }  // namespace
 
-bool is_too_heavy_to_fuse(const Job& job, Placement& placement, const Phase& fused) {
+void spare_heavy_functor(Placement& placement, std::int64_t steps, const Pass& trial) {
+  if (placement.side() == Side::host || !placement.is_estimated()) return;
+  if (trial.domain.extent.volume() < gpu_tuning::least_timed_cells) return;
+  const Phase fused = placement.prepare(steps).front();
+  if (fused.depth == 1) return;
+
   // Never destroyed, because a global's destructor may run a Stencil.
   using Key = std::tuple<std::uintptr_t, int, int, int>;
   static auto& verdicts = *new std::map<Key, bool>;
@@ -76,17 +79,20 @@ bool is_too_heavy_to_fuse(const Job& job, Placement& placement, const Phase& fus
   const Tuned::Key& run = placement.key();
   const Key key{reinterpret_cast<std::uintptr_t>(run.rule), run.gpu, run.points,
                 std::bit_width(static_cast<std::uint64_t>(run.extent.volume()))};
-  if (const std::scoped_lock lock(mutex); verdicts.contains(key)) return verdicts.at(key);
-  const bool verdict = measure_heaviness(job, placement, fused);
-  const std::scoped_lock lock(mutex);
-  return verdicts.emplace(key, verdict).first->second;
+  std::unique_lock lock(mutex);
+  if (!verdicts.contains(key)) {
+    lock.unlock();
+    const bool verdict = is_too_heavy_to_fuse(placement, fused, trial);
+    lock.lock();
+    verdicts.emplace(key, verdict);
+  }
+  if (verdicts.at(key)) placement.forbid_fusing();
 }
 
-Timing find_fastest(const Job& job, Placement& placement) {
+Timing find_fastest(Placement& placement, const Pass& trial) {
   Plan plan = shortlist(placement.candidates());
-  const std::unique_ptr<Engine> engine = placement.make_engine(plan);
-  Pass pass = placement.first_pass();
-  pass.output = job.source.spare(placement.side());
+  Engine& engine = placement.engine();
+  for (const Phase& phase : plan) engine.prepare(phase);
 
   // The candidates take turns, so that a slow moment does not fall on one alone.
   std::vector<double> least(plan.size(), std::numeric_limits<double>::infinity());
@@ -95,17 +101,16 @@ Timing find_fastest(const Job& job, Placement& placement) {
     for (std::size_t number = 0; number < plan.size(); ++number) {
       Phase& phase = plan[number];
       const double pass_seconds =
-          time_passes(*engine, phase, pass) / static_cast<double>(phase.passes);
+          time_passes(engine, phase, trial) / static_cast<double>(phase.passes);
       least[number] = std::min(least[number], pass_seconds / phase.depth);
       phase.passes =
           1 + static_cast<std::int64_t>(least_sample_seconds / std::max(pass_seconds, 1e-7));
     }
   }
-  job.source.settle(placement.transfers);
 
   for (std::size_t number = 0; number < plan.size(); ++number) {
-    log_parts(LogLevel::debug, "tuning: ", to_string(plan[number], job.domain.rank), ": ",
-              least[number] * 1e6, " us a step, estimated at ", plan[number].cost);
+    log_parts(LogLevel::debug, "tuning: ", to_string(plan[number], trial.domain), ": ",
+              least[number] * 1e6, " us a level, estimated at ", plan[number].cost);
   }
   const auto best = std::ranges::min_element(least);
   return {plan[best - least.begin()], *best};

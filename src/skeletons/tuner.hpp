@@ -7,14 +7,14 @@ namespace pskel::detail {
 
 struct Timing {
   Phase phase;
-  double seconds_a_step;
+  double seconds_a_level;
 };
 
-// Every trial goes from the job's grid to a scratch one, so no cell changes.
-Timing find_fastest(const Job& job, Placement& placement);
+// Every trial goes from the pass's inputs to its output, which is scratch. So no cell changes.
+Timing find_fastest(Placement& placement, const Pass& trial);
 
-// Whether the functor is so heavy that a GPU runs it faster a step at a time than in passes like
-// `fused`. No estimate can see that, so the first run of each rule and size of grid times a step.
-bool is_too_heavy_to_fuse(const Job& job, Placement& placement, const Phase& fused);
+// Forbids fusing if the functor is so heavy that a GPU runs it faster a level at a time. No
+// estimate can see that, so the first run of each rule and size of grid times a pass.
+void spare_heavy_functor(Placement& placement, std::int64_t steps, const Pass& trial);
 
 }  // namespace pskel::detail

@@ -29,6 +29,11 @@ struct Access {
     return mask.contents();
   }
 
+  template <class Probes>
+  static auto& traces(Probes& probes) {
+    return probes.traces_;
+  }
+
   template <class Stencil>
   static auto& overrides(Stencil& stencil) {
     return stencil.overrides_;

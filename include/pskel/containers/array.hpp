@@ -12,6 +12,7 @@
 #include "pskel/containers/fault.hpp"
 #include "pskel/containers/grid.hpp"
 #include "pskel/containers/slot.hpp"
+#include "pskel/containers/view.hpp"
 #include "pskel/runtime/buffer.hpp"
 
 namespace pskel {
@@ -132,6 +133,9 @@ class Array {
 
   /// New storage with the same cells and step count.
   Array clone() const { return Array(grid_->clone()); }
+
+  /// A handle through which a functor can read these cells, whatever its own grid's shape.
+  View<T, Rank> view() const { return detail::Access::make<View<T, Rank>>(grid_); }
 
   /// For a wrapped grid: carries changes made on the other side into the caller's memory, and
   /// forgets that side's copy. A run does this by itself.

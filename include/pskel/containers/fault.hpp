@@ -30,6 +30,12 @@ PSKEL_FN inline void raise_fault(const Fault& fault, [[maybe_unused]] Fault* not
 #endif
 }
 
+#ifdef PSKEL_CHECK_INDICES
+constexpr bool checks_indices = true;
+#else
+constexpr bool checks_indices = false;
+#endif
+
 // Whether `index` may be used. Without PSKEL_CHECK_INDICES, every index is taken on trust.
 PSKEL_INLINE bool check_index([[maybe_unused]] Point index, [[maybe_unused]] Shape shape,
                               [[maybe_unused]] Fault* note = nullptr) {

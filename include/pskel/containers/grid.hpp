@@ -41,8 +41,8 @@ class Grid {
   std::shared_ptr<Grid> clone();
   bool overlaps(const Grid& other) const noexcept;
 
-  // For runs, which count their transfers.
-  void* read(Side side, Transfers& transfers);
+  // For runs, which count their transfers, and read the caller's memory anew at their start.
+  void* bring(Side side, Transfers& transfers);
 
   // For a writer that will set every cell, and so needs none copied.
   void* overwrite(Side side);
@@ -51,6 +51,9 @@ class Grid {
   void* spare(Side side);
   void adopt_spare(Side side, Transfers& transfers);
   void release_spare();
+
+  // Keeps a reduction's scratch for the next one: to allocate it takes as long as to read the grid.
+  Allocation swap_scratch(Allocation scratch);
 
   // For a grid over the caller's memory: carries changes home, and forgets the other side's copy,
   // since the caller may now change that memory unseen. Does nothing to a grid that owns its cells.
@@ -65,6 +68,7 @@ class Grid {
 
   Storage storage_;
   Allocation spare_;
+  Allocation scratch_;
   Allocation snapshot_;  // Of the caller's device memory, as the host saw it before writing.
   std::atomic<Current> current_;
   std::mutex mutex_;

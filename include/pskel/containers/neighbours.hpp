@@ -5,6 +5,7 @@
 
 #include "pskel/containers/geometry.hpp"
 #include "pskel/containers/offset.hpp"
+#include "pskel/containers/random.hpp"
 
 namespace pskel {
 namespace detail {
@@ -58,6 +59,13 @@ class Neighbours {
 
   /// The grid's `step()` before this step.
   PSKEL_INLINE std::int64_t step() const { return place_.step; }
+
+  /// A float, or with `random<double>` a double, that is uniform in [0, 1). It depends on the seed,
+  /// the draw, the position and the step, and on nothing else: so on no device, and on no stage.
+  template <class Real = float>
+  PSKEL_INLINE Real random(std::uint64_t seed, std::uint32_t draw = 0) const {
+    return detail::uniform<Real>(seed, draw, place_.x, place_.y, place_.z, place_.step);
+  }
 
   // The engines' constructors. Where the whole mask lies in one block, a read is an index.
   PSKEL_INLINE Neighbours(const T* centre, detail::Strides strides, detail::Place place)

@@ -14,6 +14,8 @@ enum class Side { host, device };
 
 constexpr Side opposite(Side side) { return side == Side::host ? Side::device : Side::host; }
 
+constexpr Space space_of(Side side) { return side == Side::host ? Space::host : Space::device; }
+
 // The stream that a run copies on, and a count of what it has copied.
 struct Transfers {
   StreamHandle stream = thread_stream();

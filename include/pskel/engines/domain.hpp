@@ -4,6 +4,7 @@
 #include "pskel/containers/boundary.hpp"
 #include "pskel/containers/geometry.hpp"
 #include "pskel/containers/mask.hpp"
+#include "pskel/containers/neighbours.hpp"
 
 namespace pskel::detail {
 
@@ -28,17 +29,25 @@ PSKEL_INLINE Integer map_index(edge::Rule rule, Integer index, Integer extent) {
 // The fused engines do not wrap a periodic axis: they unroll it, and run on past its ends through
 // copies of the grid. So such an axis has no faces, and the boxes here go on far beyond it. Every
 // other face is a wall.
+//
+// A domain may be a part of the user's grid, stored by itself. Only the functor is told where the
+// part lies. The faces where it was cut are walls that no result depends on.
 struct Domain {
   int rank;
   int radius;
   bool is_star;
   int points;  // How many offsets the mask has.
+  int stages;
   Point extent;
   Point reach;  // The radius along each axis: 0 along those that the rank leaves out.
   Edge edges[face_count];
   Box present;  // The cells inside the walls.
   Box updated;  // Those of them that no fixed face holds.
   Box inner;    // The cells of the grid whose whole mask lies in the grid.
+
+  Point origin;            // The position of the first cell, in the user's grid.
+  Point grid_extent;       // Of the user's grid.
+  unsigned wrapping_axes;  // A bit for each axis along which that is periodic.
 
   PSKEL_INLINE Box whole() const { return {{}, extent}; }
   PSKEL_INLINE bool is_periodic(int axis) const {
@@ -59,10 +68,27 @@ struct Domain {
     return site[axis] >= present.end[axis] ? 2 * axis + 1 : -1;
   }
 
-  // `site`, brought into the grid along the periodic axes.
-  PSKEL_INLINE Point wrap(Point site) const {
-    return {is_periodic(0) ? map(0, site.x) : site.x, is_periodic(1) ? map(1, site.y) : site.y,
-            is_periodic(2) ? map(2, site.z) : site.z};
+  // A site's coordinate in the user's grid.
+  PSKEL_INLINE Index position(int axis, Index index) const {
+    const Index unrolled = origin[axis] + index;
+    const Index length = grid_extent[axis];
+    if ((unrolled >= 0 && unrolled < length) || (wrapping_axes >> axis & 1) == 0) return unrolled;
+    return map_index(edge::Rule::periodic, unrolled, length);
+  }
+
+  PSKEL_INLINE Point position(Point site) const {
+    return {position(0, site.x), position(1, site.y), position(2, site.z)};
+  }
+
+  // What the functor is told of a cell of this domain. With no loop, unused parts compile away.
+  template <int Rank>
+  PSKEL_INLINE Place place(Point cell, std::int64_t step) const {
+    const auto along = [&](int axis) -> Index {
+      const auto unrolled = static_cast<unsigned>(origin[axis] + cell[axis]);
+      const auto length = static_cast<unsigned>(grid_extent[axis]);
+      return axis >= Rank ? 0 : unrolled < length ? unrolled : unrolled % length;
+    };
+    return place_of({along(0), along(1), along(2)}, grid_extent, step);
   }
 };
 
@@ -83,6 +109,6 @@ PSKEL_INLINE BasicBox<Integer> halo_of(const BasicBox<Integer>& readers, int fac
                        : sites.with(axis, present.end[axis], reached.end[axis]);
 }
 
-Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges);
+Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges, int stages = 1);
 
 }  // namespace pskel::detail

@@ -8,20 +8,31 @@
 
 #include "pskel/containers/fault.hpp"
 #include "pskel/engines/domain.hpp"
+#include "pskel/engines/layers.hpp"
 #include "pskel/engines/openmp/lookahead.hpp"
+#include "pskel/engines/stages.hpp"
 
 namespace pskel::detail {
 
-// A layer is something that the functor reads: layer 0 is the grid, and the rest are its fields.
-inline constexpr int most_layers = 17;
+// Where a pass writes its probes' cells: a row of them for each step that it completes.
+struct Recording {
+  const Point* points = nullptr;  // In the order of memory.
+  Index count = 0;
+  Point corner;  // The point that stands for the domain's first cell.
+  void* values = nullptr;
+  Index stride = 0;  // The cells from one row to the next.
+};
 
-// One pass over memory: `depth` steps, from the inputs to the output.
+// One pass over memory: `depth` levels, from the inputs to the output. It is either one stage, or
+// whole steps.
 struct Pass {
   Domain domain;
   const void* inputs[most_layers];
   void* output;
-  std::int64_t step;  // The grid's step count before the pass.
+  Box target;  // The cells to write. A GPU may write a few beside them too.
+  Moment start;
   int depth;
+  Recording recording;
   bool checked;
   Fault* note;  // In device memory; null on the CPU.
 };
@@ -44,6 +55,11 @@ struct Patch {
   }
 };
 
+// A whole grid. Those who only read it keep to that by themselves.
+PSKEL_INLINE Patch dense_patch(const void* cells, Point extent) {
+  return {const_cast<void*>(cells), {}, dense_strides(extent)};
+}
+
 // A patch as a function from position to cell. A lambda would belong to the host or to the device.
 template <class T>
 struct PatchReader {
@@ -52,7 +68,7 @@ struct PatchReader {
   PSKEL_INLINE T operator()(Point cell) const { return patch.at<T>(cell); }
 };
 
-// One step of a box of cells whose neighbours are all in memory: the CPU's vectorised work.
+// One level of a box of cells whose neighbours are all in memory: the CPU's vectorised work.
 struct Sweep {
   const void* inputs[most_layers];  // The box's first cell, in each layer.
   Strides input_strides;
@@ -61,7 +77,8 @@ struct Sweep {
   Point first;  // That cell's position in the grid.
   Point size;
   Point extent;
-  std::int64_t step;
+  Moment moment;
+  bool pairs_rows;
   Lookahead lookahead;
   std::exception_ptr failure;  // What the functor threw, if it did.
 };

@@ -20,14 +20,14 @@ enum class EngineKind {
 // A number of passes of one kind.
 struct Phase {
   EngineKind engine = EngineKind::loop;
-  int depth = 1;
+  int depth = 1;  // In levels: one stage, or whole steps.
   std::int64_t passes = 0;
   Point tile = {};     // What one thread of the CPU, or one block or warp of the GPU, takes.
   int threads = 0;     // OpenMP.
   int batch = 0;       // Rings: the slices that a level advances in one go.
   int kernel = 0;      // Strips: which of the compiled shapes.
   int rim_length = 0;  // Strips: the most cells along each axis of the rim's tiles.
-  double cost = 0;     // The planner's estimate for one step, in a unit of its own.
+  double cost = 0;     // The planner's estimate for one level, in a unit of its own.
 };
 
 // What `tune` found fastest, and for which runs that holds.
@@ -37,7 +37,7 @@ struct Tuned {
     Point extent;
     int radius = 0;
     int points = 0;
-    int periodic_axes = 0;
+    unsigned periodic_axes = 0;
     int threads = 0;
     int gpu = -1;
 
@@ -55,6 +55,7 @@ struct Overrides {
   Point tile;
   int batch = 0;
   int vector_bits = 0;
+  std::optional<bool> pairs_rows = {};
 };
 
 }  // namespace pskel::detail

@@ -12,19 +12,17 @@
 
 namespace pskel::detail {
 
-template <class T, int Number>
-struct Layer {
-  using Cell = T;
-  static constexpr int number = Number;
-};
-
-template <class... Layers>
-struct LayerList {};
-
 template <class Functor, class Cell>
 concept HasGhost = requires(const Functor& functor, Cell inside, Face face, Site site) {
   functor.ghost(inside, face, site);
 };
+
+template <class Functor, class Cell>
+inline constexpr bool has_any_ghost = HasGhost<Functor, Cell>;
+
+template <class First, class Rest, class Cell>
+inline constexpr bool has_any_ghost<Chain<First, Rest>, Cell> =
+    has_any_ghost<First, Cell> || has_any_ghost<Rest, Cell>;
 
 // Every kernel is a template of Rule, so this namespace sets all of them apart.
 inline namespace PSKEL_BUILD {
@@ -36,6 +34,8 @@ struct Rule {
   using Layers = LayerList<GridLayer, FieldLayers...>;
   static constexpr int layer_count = 1 + sizeof...(FieldLayers);
   static constexpr int rank = Mask::rank;
+  static constexpr int stages = stage_count<Functor>;
+  static constexpr bool has_ghost = has_any_ghost<Functor, Cell>;
 
   using MaskType = Mask;
   static constexpr bool has_static_mask = is_static_mask<Mask>;
@@ -48,15 +48,19 @@ struct Rule {
   Slots<Cell, 2 * Mask::rank> constants;
 
   // The new value of one cell. Each engine has its own `source`, which knows where the cells lie.
-  template <class Source>
-  PSKEL_INLINE Result update(const Source& source) const {
-    return call(source.template neighbours<GridLayer>(),
-                source.template neighbours<FieldLayers>()...);
+  // The fast loops pass a stage that the compiler knows, so they keep only that stage's code.
+  template <int Stage = 0, class Source>
+  PSKEL_INLINE Result update(const Source& source, int stage) const {
+    if constexpr (Stage + 1 < stages) {
+      if (stage != Stage) return update<Stage + 1>(source, stage);
+    }
+    return call<Stage>(source.template neighbours<GridLayer>(),
+                       source.template neighbours<FieldLayers>()...);
   }
 
   // What the grid holds at a site beyond one or more walls. `cell_at` gives the cells inside them.
   template <class CellAt>
-  PSKEL_INLINE Cell beyond_walls(const Domain& domain, Point site, std::int64_t step,
+  PSKEL_INLINE Cell beyond_walls(const Domain& domain, Point site, Moment moment,
                                  const CellAt& cell_at) const {
     Point source = site;
     int constant_face = -1;
@@ -68,12 +72,13 @@ struct Rule {
     }
     Cell value = constant_face >= 0 ? constants[constant_face] : cell_at(source);
 
-    if constexpr (HasGhost<Functor, Cell>) {
-      const Place place = place_of(domain.wrap(site), domain.extent, step);
+    if constexpr (has_ghost) {
+      const Place place = place_of(domain.position(site), domain.grid_extent, moment.step);
       for (int axis = 0; axis < rank; ++axis) {
         const int face = domain.wall_crossed(axis, site);
         if (face < 0) continue;
-        value = call_ghost(value, static_cast<Face>(face), {place.x, place.y, place.z, step});
+        value = call_ghost(value, static_cast<Face>(face), {place.x, place.y, place.z, moment.step},
+                           moment.stage);
       }
     }
     return value;
@@ -82,9 +87,9 @@ struct Rule {
  private:
   // When device code calls a host function, nvcc shows the line, so these names are the message.
   // NOLINTBEGIN(readability-identifier-naming)
-  template <class... Views>
+  template <int Stage, class... Views>
   PSKEL_INLINE Result call(Views... views) const {
-    [[maybe_unused]] const Functor& functor_must_be_marked_PSKEL_FN = functor;
+    [[maybe_unused]] const auto& functor_must_be_marked_PSKEL_FN = stage_of<Stage>(functor);
     if constexpr (sums_entries) {
       return sum_entries<Result>(views..., mask);
     } else if constexpr (has_static_mask) {
@@ -94,9 +99,18 @@ struct Rule {
     }
   }
 
-  PSKEL_INLINE Cell call_ghost(Cell inside, Face face, Site site) const {
-    const Functor& ghost_must_be_marked_PSKEL_FN = functor;
-    return static_cast<Cell>(ghost_must_be_marked_PSKEL_FN.ghost(inside, face, site));
+  template <int Stage = 0>
+  PSKEL_INLINE Cell call_ghost(Cell inside, Face face, Site site,
+                               [[maybe_unused]] int stage) const {
+    if constexpr (Stage + 1 < stages) {
+      if (stage != Stage) return call_ghost<Stage + 1>(inside, face, site, stage);
+    }
+    if constexpr (HasGhost<StageOf<Stage, Functor>, Cell>) {
+      const auto& ghost_must_be_marked_PSKEL_FN = stage_of<Stage>(functor);
+      return static_cast<Cell>(ghost_must_be_marked_PSKEL_FN.ghost(inside, face, site));
+    } else {
+      return inside;
+    }
   }
   // NOLINTEND(readability-identifier-naming)
 };
@@ -109,14 +123,12 @@ inline constexpr bool is_reproducible = false;
 
 }  // namespace PSKEL_BUILD
 
-// The Rule for a grid and fields of these cell types, which it numbers.
-template <class Mask, class Result, class Functor, class... Cells, int... Numbers>
-Rule<Mask, Result, Functor, Layer<Cells, Numbers>...> number_layers(
-    LayerList<Cells...>, std::integer_sequence<int, Numbers...>);
+template <class Mask, class Result, class Functor, class... Layers>
+Rule<Mask, Result, Functor, Layers...> rule_over(LayerList<Layers...>);
 
+// The Rule for a grid and fields of these cell types.
 template <class Mask, class Result, class Functor, class... Cells>
-using RuleFor = decltype(number_layers<Mask, Result, Functor>(
-    LayerList<Cells...>{}, std::make_integer_sequence<int, sizeof...(Cells)>{}));
+using RuleFor = decltype(rule_over<Mask, Result, Functor>(LayersOf<Cells...>{}));
 
 // A source for Rule::update: the whole mask lies in memory, `offset` cells into each input.
 template <int Rank>

@@ -16,7 +16,7 @@ struct BoundedSource {
 
   template <class Layer>
   PSKEL_INLINE Neighbours<typename Layer::Cell, Rule::rank> neighbours() const {
-    return {&read<Layer>, this, place_of(cell, pass.domain.extent, pass.step)};
+    return {&read<Layer>, this, pass.domain.template place<Rule::rank>(cell, pass.start.step)};
   }
 
  private:
@@ -29,7 +29,7 @@ struct BoundedSource {
       raise_fault({Fault::outside_mask,
                    Rule::rank,
                    {dx, dy, dz},
-                   self.cell,
+                   domain.position(self.cell),
                    domain.radius,
                    domain.is_star,
                    Rule::has_static_mask ? -1 : domain.points},
@@ -44,7 +44,7 @@ struct BoundedSource {
       return cells[dense_strides(domain.extent).offset(inside)];
     };
     if constexpr (Layer::number == 0) {
-      return self.rule.beyond_walls(domain, site, self.pass.step, cell_at);
+      return self.rule.beyond_walls(domain, site, self.pass.start, cell_at);
     } else {
       return cell_at(site);
     }
@@ -57,7 +57,8 @@ PSKEL_INLINE typename Rule::Result next_inner_value(const Rule& rule, const Pass
                                                     Point cell) {
   const Strides strides = dense_strides(pass.domain.extent);
   return rule.update(MemorySource<Rule::rank>{pass.inputs, strides.offset(cell), strides,
-                                              place_of(cell, pass.domain.extent, pass.step)});
+                                              pass.domain.place<Rule::rank>(cell, pass.start.step)},
+                     pass.start.stage);
 }
 
 // The next value of any cell.
@@ -71,21 +72,17 @@ PSKEL_INLINE typename Rule::Result next_value(const Rule& rule, const Pass& pass
       return static_cast<const Cell*>(pass.inputs[0])[dense_strides(domain.extent).offset(cell)];
     }
   }
-  return rule.update(BoundedSource<Rule>{rule, pass, cell});
+  return rule.update(BoundedSource<Rule>{rule, pass, cell}, pass.start.stage);
 }
 
-// One step of the cells in `box`, one after another.
+// One stage of the cells in `box`, one after another.
 template <class Rule>
 void step_cells(const void* erased_rule, const Pass& pass, const Box& box) {
   const Rule& rule = *static_cast<const Rule*>(erased_rule);
-  const Patch output{pass.output, {}, dense_strides(pass.domain.extent)};
-  for (Index z = box.begin.z; z < box.end.z; ++z) {
-    for (Index y = box.begin.y; y < box.end.y; ++y) {
-      for (Index x = box.begin.x; x < box.end.x; ++x) {
-        output.at<typename Rule::Result>({x, y, z}) = next_value(rule, pass, {x, y, z});
-      }
-    }
-  }
+  const Patch output = dense_patch(pass.output, pass.domain.extent);
+  for_each_point(box, [&](Point cell) {
+    output.at<typename Rule::Result>(cell) = next_value(rule, pass, cell);
+  });
 }
 
 }  // namespace pskel::detail

@@ -10,7 +10,6 @@ namespace pskel {
 struct CpuInfo {
   int threads = 1;               ///< What OpenMP uses by default.
   int vector_bits = 128;         ///< The widest vectors that the engines use here.
-  std::size_t level1_bytes = 0;  ///< One core's data cache.
   std::size_t level2_bytes = 0;  ///< One core's second cache.
   std::size_t memory_bytes = 0;  ///< Main memory and swap.
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <source_location>
 #include <stdexcept>
 #include <string>
@@ -37,6 +38,18 @@ class IoError : public Error {
 class MemoryError : public Error {
  public:
   using Error::Error;
+};
+
+/// `run_until` found a cell whose change is NaN or infinite.
+class DivergedError : public Error {
+ public:
+  DivergedError(const std::string& message, std::int64_t step) : Error(message), step_(step) {}
+
+  /// The grid's `step()` after the step that was checked.
+  std::int64_t step() const noexcept { return step_; }
+
+ private:
+  std::int64_t step_;
 };
 
 /// A CUDA call failed.

@@ -5,7 +5,7 @@
 
 #include "pskel/containers/boundary.hpp"
 #include "pskel/containers/neighbours.hpp"
-#include "pskel/engines/rule.hpp"
+#include "pskel/engines/change.hpp"
 
 namespace pskel::detail {
 
@@ -51,6 +51,7 @@ enum class Mistake {
   truncated_result,
   wrong_ghost,
   misplaced_sum,
+  chain_changes_cell,
 };
 
 template <class Functor, class Cell>
@@ -98,7 +99,13 @@ constexpr Mistake find_mistake() {
 template <class Functor, class Mask, class Result, class Cell, class... Fields>
 constexpr Mistake find_mistake_with() {
   constexpr int rank = Mask::rank;
-  if constexpr (is_static_mask<Mask>) {
+  if constexpr (stage_count<Functor> > 1) {
+    if (!std::is_same_v<Result, Cell>) return Mistake::chain_changes_cell;
+    const Mistake first =
+        find_mistake_with<decltype(Functor::first), Mask, Cell, Cell, Fields...>();
+    if (first != Mistake::none) return first;
+    return find_mistake_with<decltype(Functor::rest), Mask, Cell, Cell, Fields...>();
+  } else if constexpr (is_static_mask<Mask>) {
     return find_mistake<Functor, rank, Result, Cell, Neighbours<Cell, rank>,
                         Neighbours<Fields, rank>...>();
   } else {
@@ -137,7 +144,22 @@ constexpr bool check_functor() {
                 "and return an integer");
   static_assert(mistake != Mistake::wrong_ghost,
                 "pskel: the functor's ghost must be `Cell ghost(Cell, Face, Site) const`");
+  static_assert(mistake != Mistake::chain_changes_cell,
+                "pskel: a chain's stages share one cell type, which its output must have too");
   return mistake == Mistake::none;
+}
+
+// The same for what `run_until` asks besides.
+template <class Functor, class Cell>
+constexpr bool check_change() {
+  using Last = LastStage<Functor>;
+  constexpr bool is_sound =
+      HasChange<Last, Cell> || (std::is_arithmetic_v<Cell> && !requires { &Last::change; });
+  static_assert(
+      is_sound,
+      "pskel: to measure the change of these cells, run_until needs the member `double "
+      "change(Cell before, Cell after) const` in the functor, or in a chain's last stage");
+  return is_sound;
 }
 
 }  // namespace pskel::detail

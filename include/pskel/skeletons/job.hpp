@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 
 #include "pskel/containers/grid.hpp"
+#include "pskel/containers/probes.hpp"
 #include "pskel/engines/kernels.hpp"
 #include "pskel/engines/phase.hpp"
+#include "pskel/skeletons/converge.hpp"
 #include "pskel/skeletons/options.hpp"
 #include "pskel/skeletons/report.hpp"
 
@@ -19,9 +22,13 @@ struct Request {
   Grid& target;  // The source itself, unless this is an `apply`.
   std::int64_t steps;
   const RunOptions& options;
+  Traces* traces = nullptr;
+  const Converge* goal = nullptr;
   std::optional<Tuned>* to_tune = nullptr;  // If set, the job measures plans and changes no cell.
+  std::int64_t steps_before = 0;            // What earlier jobs of the same run have taken.
 };
 
+// A request for steps that no observer interrupts, with the functor as it is then.
 struct Job : Request {
   const void* rule;
   Kernels kernels;
@@ -31,6 +38,12 @@ struct Job : Request {
   Overrides overrides;
   std::optional<Tuned> tuned;
 };
+
+// Makes a Job of a request, and runs it.
+using Submit = std::function<Report(const Request&)>;
+
+// Checks the request, submits its jobs, and calls the observer between them.
+Report run_request(Request request, const Submit& submit);
 
 // Checks the job, chooses a device, plans, and carries the plan out.
 Report run_job(const Job& job);

@@ -38,7 +38,9 @@ struct RunOptions {
   /// Makes a read outside the mask throw, at some cost in speed. So does PSKEL_CHECKED=1.
   bool checked = false;
 
-  /// Reserved for watching a run; setting either throws.
+  /// The observer is called with the grid's `step()` after every `every` steps of the run. It may
+  /// read and change the grid, the fields, the Args and the functor, and returns false to stop the
+  /// run.
   std::int64_t every = 0;
   std::function<bool(std::int64_t step)> observer = nullptr;
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <iostream>
+#include <limits>
 #include <string>
 
 #include "pskel/skeletons/options.hpp"
@@ -12,7 +13,8 @@ namespace pskel {
 struct Report {
   std::int64_t steps = 0;
 
-  /// Wall time, with the run's allocations and transfers, but not the start of CUDA.
+  /// Wall time, with the run's allocations and transfers, but not the start of CUDA or the
+  /// observer.
   double seconds = 0;
 
   /// Cells times steps, over seconds.
@@ -33,6 +35,11 @@ struct Report {
 
   /// Why `automatic` passed over the GPU, or what slowed the run down; often empty.
   std::string note = {};
+
+  /// For `run_until`: whether it met its tolerance, and the change at the last step that it
+  /// checked. Where no step was checked, that is NaN.
+  bool converged = false;
+  double residual = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// One line.

@@ -42,14 +42,37 @@ class Stencil {
   template <class Cell, int Rank>
   Report run(Array<Cell, Rank> grid, std::int64_t steps, const RunOptions& options = {}) const {
     detail::Grid& cells = *detail::Access::share(grid);
-    return submit<true, Cell, Cell, Rank, Rank>({cells, cells, steps, options});
+    return start<Use::many_steps, Cell, Cell, Rank, Rank>({cells, cells, steps, options});
+  }
+
+  /// The same, and records the cells at the probes after every step.
+  template <class Cell, int Rank>
+  Report run(Array<Cell, Rank> grid, std::int64_t steps, Probes<Cell, Rank>& probes,
+             const RunOptions& options = {}) const {
+    detail::Grid& cells = *detail::Access::share(grid);
+    return start<Use::probing, Cell, Cell, Rank, Rank>(
+        {cells, cells, steps, options, &detail::Access::traces(probes)});
+  }
+
+  /// Advances `grid` until a step changes it by no more than the tolerance. Throws a DivergedError,
+  /// and leaves the grid at that step, if a cell's change is NaN or infinite.
+  template <class Cell, int Rank>
+  Report run_until(Array<Cell, Rank> grid, const Converge& goal,
+                   const RunOptions& options = {}) const {
+    if constexpr (detail::check_change<Functor, Cell>()) {
+      detail::Grid& cells = *detail::Access::share(grid);
+      return start<Use::converging, Cell, Cell, Rank, Rank>(
+          {cells, cells, goal.max_steps, options, nullptr, &goal});
+    } else {
+      return {};
+    }
   }
 
   /// Writes the step after `in` to `out`, which may have another cell type, or be `in` itself.
   template <class Cell, int Rank, class Result, int OutRank>
   Report apply(const Array<Cell, Rank>& in, Array<Result, OutRank> out,
                const RunOptions& options = {}) const {
-    return submit<false, Cell, Result, Rank, OutRank>(
+    return start<Use::one_step, Cell, Result, Rank, OutRank>(
         {*detail::Access::share(in), *detail::Access::share(out), 1, options});
   }
 
@@ -60,14 +83,16 @@ class Stencil {
   Report tune(const Array<Cell, Rank>& grid, const RunOptions& options = {},
               std::int64_t most_steps = 256) {
     detail::Grid& cells = *detail::Access::share(grid);
-    return submit<true, Cell, Cell, Rank, Rank>({cells, cells, most_steps, options, &tuned_});
+    return start<Use::many_steps, Cell, Cell, Rank, Rank>(
+        {cells, cells, most_steps, options, nullptr, nullptr, &tuned_});
   }
 
  private:
   friend detail::Access;
+  using Use = detail::Use;
 
-  template <bool Fused, class Cell, class Result, int Rank, int OutRank>
-  Report submit(const detail::Request& request) const {
+  template <Use Purpose, class Cell, class Result, int Rank, int OutRank>
+  Report start(const detail::Request& request) const {
     if constexpr (Rank != rank || OutRank != rank) {
       static_assert(Rank == rank && OutRank == rank,
                     "pskel: wrong rank: the grid must have the rank of the mask");
@@ -80,15 +105,24 @@ class Stencil {
                     "pskel: the boundary must be an edge:: rule, or a Boundary of the grid's cell "
                     "type and rank");
       return {};
-    } else if constexpr (std::is_same_v<Functor, WeightedSum>) {
-      return submit_sum<Fused, Cell, Result>(request, detail::CommonShapes<rank>{});
     } else {
-      return submit_rule<Fused, Cell, Result>(request, mask_, functor_);
+      return detail::run_request(request, [this](const detail::Request& stretch) {
+        return submit<Purpose, Cell, Result>(stretch);
+      });
+    }
+  }
+
+  template <Use Purpose, class Cell, class Result>
+  Report submit(const detail::Request& request) const {
+    if constexpr (std::is_same_v<Functor, WeightedSum>) {
+      return submit_sum<Purpose, Cell, Result>(request, detail::CommonShapes<rank>{});
+    } else {
+      return submit_rule<Purpose, Cell, Result>(request, mask_, functor_);
     }
   }
 
   // Tries each shape in turn, and last the loop over the entries.
-  template <bool Fused, class Cell, class Result, class Shape, class... Others>
+  template <Use Purpose, class Cell, class Result, class Shape, class... Others>
   Report submit_sum(const detail::Request& request, detail::ShapeList<Shape, Others...>) const {
     using Weight = decltype(mask_.weight(0));
     // Summing in another order changes the rounding, which must not change an integer.
@@ -97,26 +131,27 @@ class Stencil {
         !is_exact && (std::is_integral_v<Result> || detail::is_reproducible);
     detail::ShapedSum<Shape, Weight, Result> sum;
     if (sum.adopt(mask_, must_keep_order) && !detail::is_literal(request.options)) {
-      return submit_rule<Fused, Cell, Result>(request, Shape{}, sum);
+      return submit_rule<Purpose, Cell, Result>(request, Shape{}, sum);
     }
     if constexpr (sizeof...(Others) > 0) {
-      return submit_sum<Fused, Cell, Result>(request, detail::ShapeList<Others...>{});
+      return submit_sum<Purpose, Cell, Result>(request, detail::ShapeList<Others...>{});
     } else {
-      return submit_rule<Fused, Cell, Result>(request, mask_, functor_);
+      return submit_rule<Purpose, Cell, Result>(request, mask_, functor_);
     }
   }
 
-  template <bool Fused, class Cell, class Result, class RuleMask, class RuleFunctor>
+  template <Use Purpose, class Cell, class Result, class RuleMask, class RuleFunctor>
   Report submit_rule(const detail::Request& request, const RuleMask& mask,
                      const RuleFunctor& functor) const {
     using Rule =
         detail::RuleFor<RuleMask, Result, RuleFunctor, Cell, typename Fields::value_type...>;
     const Boundary<Cell, rank> boundary = boundary_;
     const Rule rule{functor, mask, detail::Access::constants(boundary)};
-    const detail::Domain domain = detail::make_domain(
-        request.source.shape(), detail::footprint_of(mask), detail::Access::edges(boundary));
-    return detail::run_job({request, &rule, detail::compile_kernels<Rule, Fused>(), domain, fields_,
-                            !std::is_same_v<Cell, Result>, overrides_, tuned_});
+    const detail::Domain domain =
+        detail::make_domain(request.source.shape(), detail::footprint_of(mask),
+                            detail::Access::edges(boundary), Rule::stages);
+    return detail::run_job({request, &rule, detail::compile_kernels<Rule, Purpose>(), domain,
+                            fields_, !std::is_same_v<Cell, Result>, overrides_, tuned_});
   }
 
   MaskType mask_;

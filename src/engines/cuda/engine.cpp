@@ -3,11 +3,10 @@
 
 #include <memory>
 
-#include "containers/args_recorder.hpp"
+#include "engines/cellwise.hpp"
 #include "engines/cuda/layouts.hpp"
 #include "engines/cuda/tuning.hpp"
 #include "pskel/runtime/check.hpp"
-#include "pskel/runtime/copy.hpp"
 #include "pskel/runtime/launch.hpp"
 #include "runtime/cuda_api.hpp"
 
@@ -16,35 +15,42 @@ namespace {
 
 class CudaEngine final : public Engine {
  public:
-  CudaEngine(const Work& work, bool checked, Transfers& transfers)
-      : work_(work), kernels_(work.kernels.gpu), stream_(transfers.stream) {
-    if (checked || work.kernels.checks_indices) {
-      const Fault none;
-      note_ = DeviceBuffer<Fault>(1);
-      copy_bytes(CopyDirection::host_to_device, note_.data(), &none, sizeof(none), stream_);
-    }
-    {
-      const ArgsRecorder recorder(transfers, note_.data());
-      rule_ = kernels_.copy_rule(work.rule);
-    }
-    for (const Phase& phase : work.plan) {
-      if (phase.engine == EngineKind::strips && !rim_) rim_ = std::make_unique<Rim>();
-    }
+  CudaEngine(const Work& work, StreamHandle stream)
+      : work_(work), kernels_(work.kernels.gpu), stream_(stream) {}
+
+  void prepare(const Phase& phase) override {
+    if (phase.engine == EngineKind::strips && !rim_) rim_ = std::make_unique<Rim>();
   }
 
   void advance(const Phase& phase, const Pass& pass) override {
-    pass_ = pass;
-    pass_.note = note_.data();
+    take(pass);
     if (phase.engine == EngineKind::direct) {
-      launch_direct();
+      launch_direct(kernels_.direct, direct_launch(pass.domain, pass.target, kernels_.direct_run));
     } else if (phase.engine == EngineKind::tiles) {
+      launch_probes(stream_);
       launch_tiles({}, phase.tile, most_tile_threads, stream_);
     } else {
       launch_strips_and_rim(phase);
     }
-    // After a fault the cells are wrong, and a later pass might report a fault that follows from
-    // it.
-    if (!note_.empty()) throw_any_fault();
+    launch_gather();
+    // After a fault the cells are wrong, and a later pass might report one that follows from it.
+    work_.rule.throw_any_fault(stream_);
+  }
+
+  std::optional<Change> foresee(const Pass& pass) override {
+    if (kernels_.foresight == nullptr) return {};
+    take(pass);
+    const DirectLaunch direct = direct_launch(pass.domain, pass.target, kernels_.direct_run, true);
+    const auto write_changes = [&](void* changes) {
+      pass_.output = changes;
+      launch_direct(kernels_.foresight, direct);
+    };
+    Change change;
+    fold_totals(work_.kernels.comparison, work_.rule.functor(),
+                direct.blocks * (direct_threads / warp_lanes), write_changes,
+                {Side::device, 0, stream_, false}, scratch_, &change);
+    work_.rule.throw_any_fault(stream_);
+    return change;
   }
 
   void finish() override { check(cuda_api::synchronize_stream(stream_), "running a stencil"); }
@@ -57,20 +63,46 @@ class CudaEngine final : public Engine {
     Event event;
   };
 
+  void take(const Pass& pass) {
+    pass_ = pass;
+    pass_.note = work_.rule.note();
+  }
+
   template <class Layout>
   void launch(const cuda_api::Launch& shape, Layout layout, const char* what) {
-    std::array<void*, 3> arguments{rule_.get(), &pass_, &layout};
+    std::array<void*, 3> arguments{work_.rule.functor(), &pass_, &layout};
     check(cuda_api::launch(shape, arguments.data()), what);
   }
 
-  void launch_direct() {
-    const DirectLaunch direct = direct_launch(pass_.domain, kernels_.direct_run);
-    launch({kernels_.direct, static_cast<unsigned>(direct.blocks), direct.threads, 0, stream_},
+  void launch_direct(const void* kernel, DirectLaunch direct) {
+    if (pass_.checked) direct.layout.inner = {};
+    launch({kernel, static_cast<unsigned>(direct.blocks), direct.threads, 0, stream_},
            direct.layout, "launching the direct kernel");
   }
 
+  void launch_probes(StreamHandle stream) {
+    if (pass_.recording.count == 0 || pass_.depth == pass_.domain.stages) return;
+    const TileLayout layout = probe_layout(pass_.domain, pass_.depth);
+    launch({kernels_.probes,
+            static_cast<unsigned>(pass_.recording.count),
+            {probe_threads, 1, 1},
+            tile_shared_bytes(work_.problem, layout.buffer_cells),
+            stream},
+           layout, "launching the probes' kernel");
+  }
+
+  void launch_gather() {
+    const bool ends_step = (pass_.start.stage + pass_.depth) % pass_.domain.stages == 0;
+    if (pass_.recording.count == 0 || !ends_step) return;
+    const auto blocks = static_cast<unsigned>(div_up(pass_.recording.count, probe_threads));
+    std::array<void*, 1> arguments{&pass_};
+    check(cuda_api::launch({kernels_.gather, blocks, {probe_threads, 1, 1}, 0, stream_},
+                           arguments.data()),
+          "gathering the probes' cells");
+  }
+
   void launch_tiles(const Box& interior, Point tile, unsigned threads, StreamHandle stream) {
-    const TileLayout layout = tile_layout(pass_.domain, interior, tile, pass_.depth);
+    const TileLayout layout = tile_layout(pass_.domain, pass_.target, interior, tile, pass_.depth);
     if (layout.block_count == 0) return;
     launch({kernels_.tiles,
             static_cast<unsigned>(layout.block_count),
@@ -83,21 +115,25 @@ class CudaEngine final : public Engine {
   void launch_strips_and_rim(const Phase& phase) {
     const StripKernel& kernel = kernels_.strips.at(phase.kernel);
     const Box interior = strip_interior(pass_.domain, kernel.shape);
-    const StripLayout layout{tiling_of(interior, phase.tile), rows_are_aligned(kernel.shape)};
-    const int blocks =
-        div_up(layout.pieces.counts.volume(), kernel.shape.pieces_in_block(pass_.domain.rank));
+    const Box pieces = in_whole_groups(pass_.target, kernel.shape).within(interior);
     Rim& rim = *rim_;
 
     rim.event.record(stream_);
     rim.event.hold(rim.stream);
     launch_tiles(interior, {phase.rim_length, phase.rim_length, phase.rim_length},
                  gpu_tuning::rim_threads.at(pass_.domain.rank - 1), rim.stream);
-    launch({kernel.entry,
-            static_cast<unsigned>(blocks),
-            {static_cast<unsigned>(kernel.shape.threads()), 1, 1},
-            strip_shared_bytes(work_.problem, kernel.shape),
-            stream_},
-           layout, "launching the strip kernel");
+    launch_probes(rim.stream);
+    if (!pieces.empty()) {
+      const StripLayout layout{tiling_of(pieces, phase.tile), rows_are_aligned(kernel.shape)};
+      const int blocks =
+          div_up(layout.pieces.counts.volume(), kernel.shape.pieces_in_block(pass_.domain.rank));
+      launch({kernel.entry,
+              static_cast<unsigned>(blocks),
+              {static_cast<unsigned>(kernel.shape.threads()), 1, 1},
+              strip_shared_bytes(work_.problem, kernel.shape),
+              stream_},
+             layout, "launching the strip kernel");
+    }
     rim.event.record(rim.stream);
     rim.event.hold(stream_);
   }
@@ -110,25 +146,18 @@ class CudaEngine final : public Engine {
     return address_bits % 16 == 0 && (domain.rank == 1 || domain.extent.x % shape.group_cells == 0);
   }
 
-  void throw_any_fault() {
-    Fault fault;
-    copy_bytes(CopyDirection::device_to_host, &fault, note_.data(), sizeof(fault), stream_);
-    if (fault.kind != Fault::none) throw_fault(fault);
-  }
-
   Work work_;
   const GpuKernels& kernels_;
   StreamHandle stream_;
-  DeviceBuffer<Fault> note_;
-  std::shared_ptr<void> rule_;  // A copy whose Args point at device memory.
+  Allocation scratch_;
   std::unique_ptr<Rim> rim_;
   Pass pass_{};
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_cuda_engine(const Work& work, bool checked, Transfers& transfers) {
-  return std::make_unique<CudaEngine>(work, checked, transfers);
+std::unique_ptr<Engine> make_cuda_engine(const Work& work, StreamHandle stream) {
+  return std::make_unique<CudaEngine>(work, stream);
 }
 
 }  // namespace pskel::detail

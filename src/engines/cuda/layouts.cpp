@@ -24,18 +24,19 @@ Index whole_lines(Index cells) { return align_up(cells, allocation_alignment); }
 
 }  // namespace
 
-DirectLaunch direct_launch(const Domain& domain, int run) {
+DirectLaunch direct_launch(const Domain& domain, const Box& cells, int run, bool whole_blocks) {
   // A narrow grid gets narrow, tall blocks, so that few threads fall outside it.
   const Index widest = domain.rank == 1 ? direct_threads : domain.rank == 2 ? 128 : 64;
   const auto fit = [](Index extent, Index most) {
     return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(smaller(extent, most))));
   };
-  const Index across = fit(domain.extent.x, widest);
-  const Index down = fit(domain.extent.y, direct_threads / across);
+  const Index across = whole_blocks && domain.rank == 1 ? widest : fit(cells.size().x, widest);
+  const Index down = fit(whole_blocks ? direct_threads : cells.size().y, direct_threads / across);
   const Point threads{across, down, 1};
   const int slowest = domain.rank - 1;
-  const Tiles blocks(domain.whole(), threads.with(slowest, threads[slowest] * run));
-  return {{static_cast<unsigned>(blocks.counts().x), static_cast<unsigned>(blocks.counts().y)},
+  const Tiles blocks(cells, threads.with(slowest, threads[slowest] * run));
+  return {{static_cast<unsigned>(blocks.counts().x), static_cast<unsigned>(blocks.counts().y),
+           cells.within(domain.inner)},
           blocks.count(),
           {static_cast<unsigned>(across), static_cast<unsigned>(down), 1}};
 }
@@ -43,6 +44,11 @@ DirectLaunch direct_launch(const Domain& domain, int run) {
 Box strip_interior(const Domain& domain, const StripShape& shape) {
   const Box groups{{}, domain.extent.with(0, align_down(domain.extent.x, shape.group_cells))};
   return groups.grown((domain.reach * -shape.depth).with(0, -shape.margin(domain.radius)));
+}
+
+Box in_whole_groups(const Box& cells, const StripShape& shape) {
+  return cells.with(0, align_down(cells.begin.x, shape.group_cells),
+                    align_up(cells.end.x, shape.group_cells));
 }
 
 std::size_t strip_shared_bytes(const Problem& problem, const StripShape& shape) {
@@ -60,16 +66,24 @@ Point frame_size(const Domain& domain, const Box& cells, Point tile, int depth) 
   return Box{{}, tile + halo * 2}.within({{}, room}).size();
 }
 
-TileLayout tile_layout(const Domain& domain, const Box& interior, Point tile, int depth) {
+TileLayout tile_layout(const Domain& domain, const Box& target, const Box& interior, Point tile,
+                       int depth) {
   TileLayout layout{.present = narrow(domain.present), .updated = narrow(domain.updated)};
   Tiling* region = layout.regions;
-  for_each_box_around(interior, domain.whole(), [&](const Box& cells) {
+  for_each_box_around(interior, target, [&](const Box& cells) {
     *region = tiling_of(cells, tile);
     layout.block_count += region++->counts.volume();
     const Index frame = whole_lines(frame_size(domain, cells, tile, depth).volume());
     layout.buffer_cells = larger(layout.buffer_cells, static_cast<int>(frame));
   });
   return layout;
+}
+
+TileLayout probe_layout(const Domain& domain, int depth) {
+  const Index frame = whole_lines(frame_size(domain, domain.whole(), {1, 1, 1}, depth).volume());
+  return {.buffer_cells = static_cast<int>(frame),
+          .present = narrow(domain.present),
+          .updated = narrow(domain.updated)};
 }
 
 std::size_t tile_shared_bytes(const Problem& problem, Index frame_cells) {

@@ -13,10 +13,15 @@ struct DirectLaunch {
   std::array<unsigned, 3> threads;
 };
 
-DirectLaunch direct_launch(const Domain& domain, int run);
+// With `whole_blocks`, each has all of `direct_threads`, however few the cells.
+DirectLaunch direct_launch(const Domain& domain, const Box& cells, int run,
+                           bool whole_blocks = false);
 
 // The cells that a strip kernel can advance without meeting a face. May be empty.
 Box strip_interior(const Domain& domain, const StripShape& shape);
+
+// The box, widened along x to where a strip kernel can start and end.
+Box in_whole_groups(const Box& cells, const StripShape& shape);
 
 std::size_t strip_shared_bytes(const Problem& problem, const StripShape& shape);
 
@@ -25,8 +30,12 @@ Tiling tiling_of(const Box& cells, Point tile);
 // The size of the largest of these tiles with its halo. Beyond a wall, one step's reach is enough.
 Point frame_size(const Domain& domain, const Box& cells, Point tile, int depth);
 
-// Tiles of at most `tile` cells over all of the grid that lies outside `interior`.
-TileLayout tile_layout(const Domain& domain, const Box& interior, Point tile, int depth);
+// Tiles of at most `tile` cells over all of `target` that lies outside `interior`.
+TileLayout tile_layout(const Domain& domain, const Box& target, const Box& interior, Point tile,
+                       int depth);
+
+// For tiles of one cell, anywhere.
+TileLayout probe_layout(const Domain& domain, int depth);
 
 // The shared memory for frames of so many cells.
 std::size_t tile_shared_bytes(const Problem& problem, Index frame_cells);

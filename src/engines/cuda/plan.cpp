@@ -25,8 +25,9 @@ class GpuPlanner {
       return;
     }
     for (int kernel = 0; kernel < std::ssize(gpu.strips); ++kernel) add_strips(kernel, most_depth);
-    for (const int depth : gpu_tuning::tile_depths) {
-      if (most_depth < 2 || !add_tiles(smaller(depth, most_depth)) || depth >= most_depth) break;
+    for (const int listed : gpu_tuning::tile_depths) {
+      const int depth = smaller(problem.whole_steps(listed), most_depth);
+      if (depth < 2 || !add_tiles(depth) || depth == most_depth) break;
     }
   }
 
@@ -34,7 +35,7 @@ class GpuPlanner {
 
  private:
   void add_direct() {
-    const DirectLaunch launch = direct_launch(domain_, gpu_.direct_run);
+    const DirectLaunch launch = direct_launch(domain_, domain_.whole(), gpu_.direct_run);
     const Point block{launch.threads[0], launch.threads[1], 1};
     const int slowest = domain_.rank - 1;
     candidates.push_back({.engine = EngineKind::direct,
@@ -110,6 +111,9 @@ class GpuPlanner {
     if (interior.empty() || (domain_.rank == 3 && domain_.extent.x * domain_.extent.y > INT32_MAX))
       return;
 
+    const Box unrolled{domain_.origin, domain_.origin + domain_.extent};
+    if (unrolled.within({{}, domain_.grid_extent * 2}) != unrolled) return;  // See inner_place.
+
     const Index rim_length = choose_rim_length(interior, depth);
     if (rim_length == 0) return;
 
@@ -173,12 +177,12 @@ std::vector<Phase> cuda_candidates(const Problem& problem, const GpuFacts& gpu, 
 // The best passes for as long as they fit, then the best for the steps that are left.
 Plan plan_cuda(const Problem& problem, const GpuFacts& gpu) {
   Plan plan;
-  for (std::int64_t steps = problem.steps; steps > 0; steps %= plan.back().depth) {
-    const auto most_depth = static_cast<int>(smaller<std::int64_t>(steps, problem.most_depth));
-    plan.push_back(problem.tuned && problem.tuned->depth <= most_depth
-                       ? *problem.tuned
-                       : best_of(cuda_candidates(problem, gpu, most_depth), problem.overrides));
-    plan.back().passes = steps / plan.back().depth;
+  const int stages = problem.domain.stages;
+  for (std::int64_t levels = problem.steps * stages; levels > 0; levels %= plan.back().depth) {
+    const int most_depth = problem.depth_limit(levels / stages);
+    plan.push_back(
+        choose(problem, most_depth, [&] { return cuda_candidates(problem, gpu, most_depth); }));
+    plan.back().passes = levels / plan.back().depth;
   }
   return plan;
 }

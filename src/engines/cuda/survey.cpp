@@ -31,10 +31,13 @@ GpuFacts survey_kernels(const GpuKernels& kernels, const Problem& problem) {
   GpuFacts facts{gpu.multiprocessors, gpu.shared_bytes_per_block, kernels.direct_run};
   std::size_t stack_bytes = 0;
   check(cuda_api::local_bytes(kernels.direct, stack_bytes), loading);
-  if (kernels.tiles == nullptr || problem.steps < 2 || problem.most_depth < 2) return facts;
+  if (kernels.tiles == nullptr || problem.depth_limit(problem.steps) < 2) return facts;
 
   // Always the same limit, since another thread may be launching this kernel.
   check(cuda_api::allow_shared_bytes(kernels.tiles, gpu.shared_bytes_per_block), loading);
+  if (kernels.probes != nullptr) {
+    check(cuda_api::allow_shared_bytes(kernels.probes, gpu.shared_bytes_per_block), loading);
+  }
   facts.has_tiles = true;
   facts.strips = {survey_strips(kernels.strips[0], problem, gpu),
                   survey_strips(kernels.strips[1], problem, gpu)};

@@ -1,11 +1,8 @@
 // Shares a pass's tiles among the threads.
-#include <omp.h>
-
 #include <atomic>
-#include <exception>
 
 #include "engines/boxes.hpp"
-#include "engines/denormals.hpp"
+#include "engines/openmp/team.hpp"
 #include "engines/openmp/worker.hpp"
 
 namespace pskel::detail {
@@ -18,52 +15,41 @@ class OpenmpEngine final : public Engine {
     const int widest_bits = cpu_info().vector_bits;
     kernel_ =
         work.kernels.sweep_for(asked_bits > 0 ? smaller(asked_bits, widest_bits) : widest_bits);
+  }
 
-    int threads = 0;
-    for (const Phase& phase : work.plan) {
-      if (phase.engine != EngineKind::rings) continue;
-      threads = larger(threads, phase.threads);
-      ring_bytes_ = larger(ring_bytes_, RingLayout(work.problem, phase).bytes(work.problem));
-    }
-    rings_ = Allocation(Space::host, threads * ring_bytes_);
+  void prepare(const Phase& phase) override {
+    if (phase.engine != EngineKind::rings) return;
+    const std::size_t bytes = phase.threads * ring_bytes(phase);
+    if (bytes > rings_.bytes()) rings_ = Allocation(Space::host, bytes);
   }
 
   void advance(const Phase& phase, const Pass& pass) override {
-    const Tiles tiles(pass.domain.whole(), phase.tile);
+    const Tiles tiles(pass.target, phase.tile);
     std::atomic<Index> next_tile = 0;
-    std::exception_ptr failure;
-
-#pragma omp parallel num_threads(phase.threads)
-    try {
-      const DenormalFlush flush(work_.flushes_denormals);
+    in_team(phase.threads, work_.flushes_denormals, [&] {
       Sweeper sweeper(work_, kernel_, pass);
-      if (phase.engine == EngineKind::rings) {
-        // These tiles are few and large, so a thread takes the next one when it is free.
-        auto* const memory = static_cast<std::byte*>(rings_.data());
-        RingWorker worker(work_, sweeper, phase, pass, memory + omp_get_thread_num() * ring_bytes_);
-        for (Index tile = next_tile++; tile < tiles.count(); tile = next_tile++) {
-          worker.advance(tiles[tile]);
-        }
-      } else {
-        // A thread takes the same tiles at every step, and finds them in its own cache.
-        const Index thread = omp_get_thread_num();
-        const Index last = tiles.count() * (thread + 1) / omp_get_num_threads();
-        for (Index tile = tiles.count() * thread / omp_get_num_threads(); tile < last; ++tile) {
-          step_tile(work_, sweeper, pass, tiles[tile]);
-        }
+      if (phase.engine == EngineKind::rows) {
+        for_own_share(tiles.count(),
+                      [&](Index tile) { step_tile(work_, sweeper, pass, tiles[tile]); });
+        return;
       }
-    } catch (...) {
-      next_tile = tiles.count();
-#pragma omp critical(pskel_failure)
-      if (!failure) failure = std::current_exception();
-    }
-    if (failure) std::rethrow_exception(failure);
+      // These tiles are few and large, so a thread takes the next one when it is free.
+      auto* const memory =
+          static_cast<std::byte*>(rings_.data()) + omp_get_thread_num() * ring_bytes(phase);
+      RingWorker worker(work_, sweeper, phase, pass, memory);
+      for (Index tile = next_tile++; tile < tiles.count(); tile = next_tile++) {
+        worker.advance(tiles[tile]);
+      }
+    });
   }
 
  private:
+  std::size_t ring_bytes(const Phase& phase) const {
+    return RingLayout(work_.problem, phase).bytes(work_.problem);
+  }
+
   Work work_;
   SweepKernel kernel_;
-  std::size_t ring_bytes_ = 0;  // For each thread.
   Allocation rings_;
 };
 
@@ -71,6 +57,15 @@ class OpenmpEngine final : public Engine {
 
 std::unique_ptr<Engine> make_openmp_engine(const Work& work) {
   return std::make_unique<OpenmpEngine>(work);
+}
+
+CpuFacts survey_cpu(int threads_asked) {
+  const CpuInfo cpu = cpu_info();
+  CpuFacts facts{threads_asked > 0 ? threads_asked : cpu.threads, cpu.level2_bytes};
+#ifdef __x86_64__
+  facts.is_amd = static_cast<bool>(__builtin_cpu_is("amd"));
+#endif
+  return facts;
 }
 
 }  // namespace pskel::detail

@@ -1,6 +1,8 @@
 // Chooses the CPU's engine, depth and tile.
 #include "engines/plan.hpp"
 
+#include <algorithm>
+
 #include "engines/boxes.hpp"
 #include "engines/openmp/ring.hpp"
 #include "engines/openmp/tuning.hpp"
@@ -12,7 +14,7 @@ using namespace cpu_tuning;
 
 class CpuPlanner {
  public:
-  CpuPlanner(const Problem& problem, const CpuInfo& cpu)
+  CpuPlanner(const Problem& problem, const CpuFacts& cpu)
       : problem_(problem), domain_(problem.domain), cpu_(cpu) {
     const double reads = static_cast<double>(domain_.extent.volume()) *
                          static_cast<double>(larger(domain_.points, 1));
@@ -24,7 +26,7 @@ class CpuPlanner {
     std::vector<Phase> phases{rows_phase()};
     if (most_depth < 2 || domain_.radius > most_fused_radius) return phases;
     for (const int listed : depths) {
-      const int depth = smaller(listed, most_depth);
+      const int depth = smaller(problem_.whole_steps(listed), most_depth);
       for (const Index bytes : row_bytes) {
         const Phase phase = rings_phase(depth, bytes);
         const bool is_new = phase.depth != phases.back().depth || phase.tile != phases.back().tile;
@@ -46,8 +48,8 @@ class CpuPlanner {
   double memory_cost() const {
     const auto cell_bytes = static_cast<double>(2 * problem_.cell_bytes() + problem_.field_bytes());
     const bool cached = cell_bytes * static_cast<double>(domain_.extent.volume()) <=
-                        static_cast<double>(threads_ * cpu_.level2_bytes);
-    return cached ? cached_step_cost : memory_step_cost;
+                        static_cast<double>(threads_ * ring_budget());
+    return cached ? cached_step_cost : memory_step_cost(threads_);
   }
 
   // How much larger a tile is with `halos` times the mask's reach added wherever it meets another.
@@ -76,9 +78,12 @@ class CpuPlanner {
       phase.cost = update_cost() + memory_cost();
     } else {
       const double row_cost = row_overhead_cells / static_cast<double>(phase.tile.x);
-      phase.cost =
-          (update_cost() + row_cost) * redundancy(phase, phase.depth - 1) +
-          (memory_cost() + ring_pass_cost) * redundancy(phase, 2 * phase.depth) / phase.depth;
+      const auto row =
+          static_cast<Index>(problem_.cell_bytes() + problem_.field_bytes()) * phase.tile.x;
+      const double width_cost = !cpu_.is_amd && row > widest_row_bytes ? wide_row_cost : 1;
+      const double pass_cost = unhidden_share * memory_cost() + ring_pass_cost;
+      phase.cost = (update_cost() + row_cost) * width_cost * redundancy(phase, phase.depth - 1) +
+                   pass_cost * redundancy(phase, 2 * phase.depth) / phase.depth;
     }
     return phase;
   }
@@ -91,6 +96,16 @@ class CpuPlanner {
     tile.x = even_length(extent.x, cells);
     tile.y = even_length(extent.y, cells / tile.x);
     tile.z = even_length(extent.z, cells / (tile.x * tile.y));
+
+    // Where the planes under the mask overflow the cache, take a band of rows through many planes.
+    const auto row_bytes = static_cast<Index>(problem_.cell_bytes()) * tile.x;
+    const Index rows =
+        static_cast<Index>(ring_budget() / 2) / (row_bytes * (2 * domain_.reach.z + 1));
+    if (domain_.rank == 3 && rows < extent.y) {
+      tile.y = even_length(extent.y, smaller(tile.y, std::clamp(rows, band_rows / 2, band_rows)));
+      const Index bands = Tiles(domain_.whole(), tile.with(2, extent.z)).count();
+      tile.z = div_up(extent.z, div_up(threads_ * tiles_for_each_thread, bands));
+    }
     return completed({.engine = EngineKind::rows, .tile = tile});
   }
 
@@ -126,30 +141,33 @@ class CpuPlanner {
 
   const Problem& problem_;
   const Domain& domain_;
-  const CpuInfo& cpu_;
+  const CpuFacts& cpu_;
   int threads_;
 };
 
 }  // namespace
 
-std::vector<Phase> openmp_candidates(const Problem& problem, const CpuInfo& cpu, int most_depth) {
+std::vector<Phase> openmp_candidates(const Problem& problem, const CpuFacts& cpu, int most_depth) {
   return CpuPlanner(problem, cpu).candidates(most_depth);
 }
 
 // Passes of nearly equal depth, so that no shallow pass is left over at the end.
-Plan plan_openmp(const Problem& problem, const CpuInfo& cpu) {
-  const auto most_depth =
-      static_cast<int>(smaller<std::int64_t>(problem.steps, problem.most_depth));
-  Phase phase = problem.tuned && problem.tuned->depth <= most_depth
-                    ? *problem.tuned
-                    : best_of(openmp_candidates(problem, cpu, most_depth), problem.overrides);
-  const std::int64_t passes = div_up(problem.steps, phase.depth);
+Plan plan_openmp(const Problem& problem, const CpuFacts& cpu) {
+  const int stages = problem.domain.stages;
+  const int most_depth = problem.depth_limit(problem.steps);
+  Phase phase =
+      choose(problem, most_depth, [&] { return openmp_candidates(problem, cpu, most_depth); });
+  if (phase.depth == 1) {
+    phase.passes = problem.steps * stages;
+    return {phase};
+  }
+  const std::int64_t passes = div_up(problem.steps, phase.depth / stages);
   const std::int64_t deeper = problem.steps % passes;
-  phase.depth = static_cast<int>(problem.steps / passes);
+  phase.depth = static_cast<int>(problem.steps / passes) * stages;
   phase.passes = passes - deeper;
   if (deeper == 0) return {phase};
   Plan plan{phase, phase};
-  plan.front().depth += 1;
+  plan.front().depth += stages;
   plan.front().passes = deeper;
   return plan;
 }

@@ -2,6 +2,7 @@
 
 #include "engines/boxes.hpp"
 #include "engines/openmp/worker.hpp"
+#include "engines/recording.hpp"
 
 namespace pskel::detail {
 
@@ -66,7 +67,7 @@ void RingWorker::look_ahead(Index front) {
     const Box cells = all.within(all.with(axis, slice, slice + batch_)).within(domain_.whole());
     if (cells.empty()) return;
     const std::size_t cell_bytes = work_.problem.layer_bytes[layer];
-    const Patch patch{const_cast<void*>(grid), {}, dense_strides(domain_.extent)};
+    const Patch patch = dense_patch(grid, domain_.extent);
     const auto bytes = static_cast<Index>(cell_bytes);
     *lookahead.end++ = {static_cast<const std::byte*>(patch.address(cells.begin, cell_bytes)),
                         cells.size().x * bytes, domain_.extent.x * bytes, cells.size().y};
@@ -86,7 +87,7 @@ void RingWorker::look_ahead(Index front) {
 // Copies slices from memory into a ring. A field does not change, so its halo comes with it.
 void RingWorker::load(std::size_t layer, Index first, Index last) {
   const std::size_t cell_bytes = work_.problem.layer_bytes[layer];
-  const Patch source{const_cast<void*>(pass_.inputs[layer]), {}, dense_strides(domain_.extent)};
+  const Patch source = dense_patch(pass_.inputs[layer], domain_.extent);
   const Box all = layer == 0 ? region(0) : region(1).grown(domain_.reach);
   const int axis = layout_.axis;
 
@@ -124,9 +125,7 @@ Index RingWorker::advance_slices(int level, Box cells) {
     inputs_[layer] = patch(layer, slot, lowest_read);
     last = smaller(last, first + rings_[layer].room_from(slot));
   }
-  if (level == 1 && reads_memory_) {
-    inputs_[0] = {const_cast<void*>(pass_.inputs[0]), {}, dense_strides(domain_.extent)};
-  }
+  if (level == 1 && reads_memory_) inputs_[0] = dense_patch(pass_.inputs[0], domain_.extent);
   const bool is_last_level = level == pass_.depth;
   const Index slot = rings_[0].slot_of(grid_key(level, first));
   if (!is_last_level) last = smaller(last, first + rings_[0].room_from(slot));
@@ -135,35 +134,23 @@ Index RingWorker::advance_slices(int level, Box cells) {
   }
   cells = cells.with(axis, first, last);
 
-  const Patch output = is_last_level ? Patch{pass_.output, {}, dense_strides(domain_.extent)}
-                                     : patch(0, slot, first);
+  const Patch output =
+      is_last_level ? dense_patch(pass_.output, domain_.extent) : patch(0, slot, first);
   const Box readers = cells.within(domain_.updated);
-  const std::int64_t step = pass_.step + level - 1;
+  const Moment moment = moment_after(pass_.start.step, level - 1, domain_.stages);
   if (const Box reached = readers.grown(domain_.reach);
       !readers.empty() && reached.within(domain_.present) != reached) {
-    work_.kernels.fill_halo(work_.rule, domain_, inputs_[0], readers, step);
+    work_.kernels.fill_halo(work_.rule.functor(), domain_, inputs_[0], readers, moment);
   }
-  sweeper_.sweep(readers, inputs_.data(), output, step);
+  sweeper_.sweep(readers, inputs_.data(), output, moment);
+  const std::size_t cell_bytes = work_.problem.cell_bytes();
   if (readers != cells) {
-    for_each_box_around(readers, cells, [&](const Box& held) { keep(held, inputs_[0], output); });
+    for_each_box_around(readers, cells,
+                        [&](const Box& held) { keep_cells(held, inputs_[0], output, cell_bytes); });
   }
+  if (pass_.recording.count > 0) record(pass_, level, cells.within(tile_), output, cell_bytes);
   if (!is_last_level) rings_[0].repeat(slot, last - first);
   return last;
-}
-
-// Carries fixed cells on to the next level, in the same ascending order as a sweep.
-void RingWorker::keep(const Box& cells, const Patch& from, const Patch& to) const {
-  const std::size_t cell_bytes = work_.problem.cell_bytes();
-  const auto copy_rows = [&, from, to](auto bytes) {
-    for_each_point(cells.with(0, cells.begin.x, cells.begin.x + 1), [&](Point start) {
-      std::memcpy(to.address(start, cell_bytes), from.address(start, cell_bytes), bytes);
-    });
-  };
-  // Beside a face of x a row is a cell or two, and a copy of known size needs no call.
-  const std::size_t bytes = cells.size().x * cell_bytes;
-  if (bytes == 4) return copy_rows(std::integral_constant<std::size_t, 4>{});
-  if (bytes == 8) return copy_rows(std::integral_constant<std::size_t, 8>{});
-  copy_rows(bytes);
 }
 
 }  // namespace pskel::detail

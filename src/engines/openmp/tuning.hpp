@@ -13,6 +13,15 @@ namespace pskel::detail::cpu_tuning {
 inline constexpr std::array depths{2, 3, 4, 6, 8, 12, 16, 24, 32, 48};
 inline constexpr std::array<Index, 3> row_bytes{2048, 4096, 8192};
 
+// AMD's cores like wide rows, in pairs: those made 2D heat a tenth faster. On 16 threads of a Xeon,
+// five weights ran at 55 in single rows of 4 KB, 47 in pairs, and 43 in single rows of 8 KB.
+inline constexpr Index widest_row_bytes = 4096;
+inline constexpr double wide_row_cost = 1.2;
+
+// One step of a 13-point star on that Xeon: 3.8 plane by plane, 5.9 in bands of 20 rows, and 5.5 in
+// bands of 8 or 40.
+inline constexpr Index band_rows = 20;
+
 // From 8 to 32 rows made no difference; 4 were 7% slower.
 inline constexpr int batch_rows = 8;
 
@@ -26,9 +35,11 @@ inline constexpr Index cells_in_step_tile = 32'768;
 inline constexpr int tiles_for_each_thread = 8;
 
 // The estimates, in units of one five-point update in cache. They need only rank the candidates.
-inline constexpr double memory_step_cost = 4;
+// Threads share the memory, so it is dearer with many. The rings hide a part of it by prefetching.
+constexpr double memory_step_cost(int threads) { return 3.3 + 0.35 * smaller(threads, 16); }
+inline constexpr double unhidden_share = 0.5;
 inline constexpr double cached_step_cost = 0.3;
-inline constexpr double ring_pass_cost = 1.5;
+inline constexpr double ring_pass_cost = 1.25;
 inline constexpr double row_overhead_cells = 400;  // On 640^3, whole rows gave 4.9 and halves 4.4.
 
 // Large cells are seldom vectorised: D2Q9, of 36 bytes, ran at 0.12.

@@ -13,14 +13,14 @@ class Sweeper {
  public:
   Sweeper(const Work& work, SweepKernel kernel, const Pass& pass);
 
-  // One step of `cells`, which may lie beyond the ends of periodic axes. `inputs` has a patch for
+  // One level of `cells`, which may lie beyond the ends of periodic axes. `inputs` has a patch for
   // each layer, all with the same strides.
-  void sweep(const Box& cells, const Patch* inputs, const Patch& output, std::int64_t step);
+  void sweep(const Box& cells, const Patch* inputs, const Patch& output, Moment moment);
 
   void look_ahead(const Lookahead& lookahead) { sweep_.lookahead = lookahead; }
 
  private:
-  void sweep_one_period(const Box& cells, const Patch* inputs, const Patch& output);
+  void sweep_one_period(const Box& cells, Point position, const Patch* inputs, const Patch& output);
 
   const Work& work_;
   SweepKernel kernel_;
@@ -28,13 +28,16 @@ class Sweeper {
   Sweep sweep_{};
 };
 
-// The rows engine: one step, from memory to memory.
+// Carries fixed cells on to the next level, in the same ascending order as a sweep.
+void keep_cells(const Box& cells, const Patch& from, const Patch& to, std::size_t cell_bytes);
+
+// The rows engine: one level, from memory to memory.
 void step_tile(const Work& work, Sweeper& sweeper, const Pass& pass, const Box& tile);
 
 // The rings engine: all of a pass's steps, with one read and one write of memory.
 //
 // The tile streams through the cache a batch of slices at a time. Level 0 is the input, and level
-// k the grid after k steps; each level trails the one before by the mask's reach. All levels share
+// k the grid after k stages; each level trails the one before by the mask's reach. All levels share
 // one ring, where each new slice overwrites a slice of the level before that has just been read
 // for the last time. So every store lands in memory that is already in the cache.
 class RingWorker {
@@ -52,7 +55,6 @@ class RingWorker {
   void look_ahead(Index front);
   void load(std::size_t layer, Index first, Index last);
   Index advance_slices(int level, Box cells);
-  void keep(const Box& cells, const Patch& from, const Patch& to) const;
 
   const Work& work_;
   Sweeper& sweeper_;

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
-#include <memory>
 
 #include "pskel/engines/cuda/layout.hpp"
 
 namespace pskel::detail {
+
+// What a rule is compiled for. A program pays for no kernel that it cannot launch.
+enum class Use { one_step, many_steps, probing, converging };
 
 struct StripKernel {
   const void* entry = nullptr;
@@ -14,11 +16,13 @@ struct StripKernel {
 };
 
 struct GpuKernels {
-  std::shared_ptr<void> (*copy_rule)(const void* rule) = nullptr;
   const void* direct = nullptr;
   int direct_run = 0;
   const void* tiles = nullptr;
   std::array<StripKernel, 2> strips;  // The deeper first.
+  const void* probes = nullptr;
+  const void* gather = nullptr;
+  const void* foresight = nullptr;
 };
 
 }  // namespace pskel::detail

@@ -1,12 +1,13 @@
 // Compiles a rule's kernels for the GPU.
 #pragma once
 
-#include <memory>
 #include <type_traits>
 
 #include "pskel/engines/cuda/direct.cuh"
 #include "pskel/engines/cuda/entries.hpp"
+#include "pskel/engines/cuda/folds.cuh"
 #include "pskel/engines/cuda/lines.cuh"
+#include "pskel/engines/cuda/probes.cuh"
 #include "pskel/engines/cuda/stacks.cuh"
 #include "pskel/engines/cuda/strips.cuh"
 #include "pskel/engines/cuda/tiles.cuh"
@@ -24,15 +25,11 @@ __global__ void __launch_bounds__(Tuning::threads, 1)
   Kernel::advance(rule, pass, layout, typename Rule::Layers{});
 }
 
-template <class Rule>
-std::shared_ptr<void> copy_rule(const void* rule) {
-  return std::make_shared<Rule>(*static_cast<const Rule*>(rule));
-}
-
 template <class Rule, class GridLayer, class... FieldLayers>
 constexpr RuleSize size_of_rule(LayerList<GridLayer, FieldLayers...> /*layers*/) {
   RuleSize size{Rule::rank, sizeof(typename Rule::Cell),
-                (0 + ... + words_of(sizeof(typename FieldLayers::Cell))), Rule::sums_entries};
+                (0 + ... + words_of(sizeof(typename FieldLayers::Cell))), Rule::sums_entries,
+                Rule::stages};
   if constexpr (Rule::has_static_mask) size.mask = footprint_of(typename Rule::MaskType{});
   return size;
 }
@@ -53,21 +50,28 @@ StripKernel compile_strips() {
   }
 }
 
-template <class Rule, bool Fused>
+template <class Rule, Use Purpose>
 GpuKernels compile_gpu_kernels() {
   static_assert(sizeof(Rule) + sizeof(Pass) + sizeof(TileLayout) <= 32000,
                 "pskel: the functor and six cells must fit a kernel's 32 KB of parameters: move "
                 "large tables into Args");
   constexpr RuleSize size = size_of_rule<Rule>(typename Rule::Layers{});
   GpuKernels kernels;
-  kernels.copy_rule = &copy_rule<Rule>;
   kernels.direct_run = direct_run(size);
   kernels.direct =
       reinterpret_cast<const void*>(&direct_kernel<Rule, direct_run(size), direct_blocks(size)>);
-  if constexpr (Fused) {
+  if constexpr (Purpose != Use::one_step) {
     kernels.tiles = reinterpret_cast<const void*>(&tile_kernel<Rule, tile_run(size)>);
     kernels.strips = {compile_strips<Rule, StripTuning<Rule, 0>>(),
                       compile_strips<Rule, StripTuning<Rule, 1>>()};
+  }
+  if constexpr (Purpose == Use::probing) {
+    kernels.probes = reinterpret_cast<const void*>(&probe_kernel<Rule>);
+    kernels.gather = reinterpret_cast<const void*>(&gather_kernel<Rule>);
+  }
+  if constexpr (Purpose == Use::converging && Rule::stages == 1) {
+    kernels.foresight = reinterpret_cast<const void*>(
+        &foresight_kernel<Rule, direct_run(size), direct_blocks(size)>);
   }
   return kernels;
 }

@@ -3,7 +3,7 @@
 // out of registers.
 #pragma once
 
-#include "pskel/containers/slot.hpp"
+#include "pskel/engines/cuda/group.cuh"
 #include "pskel/engines/cuda/layout.hpp"
 #include "pskel/engines/rule.hpp"
 
@@ -33,34 +33,6 @@ __device__ __forceinline__ void prefetch_line([[maybe_unused]] const void* addre
 #endif
 }
 
-// Neighbouring cells that move to and from memory together, in loads of up to 16 bytes.
-template <class T, int Count>
-struct alignas(larger(alignof(T),
-                      smaller<std::size_t>(16, sizeof(T) * Count & -(sizeof(T) * Count)))) Group {
-  Slots<T, Count> cells;
-
-  __device__ __forceinline__ T& operator[](int n) { return cells[n]; }
-  __device__ __forceinline__ const T& operator[](int n) const { return cells[n]; }
-
-  __device__ __forceinline__ void load(const T* source, bool aligned) {
-    if (aligned) {
-      *this = *reinterpret_cast<const Group*>(source);
-    } else {
-#pragma unroll
-      for (int n = 0; n < Count; ++n) cells[n] = source[n];
-    }
-  }
-
-  __device__ __forceinline__ void store(T* destination, bool aligned) const {
-    if (aligned) {
-      *reinterpret_cast<Group*>(destination) = *this;
-    } else {
-#pragma unroll
-      for (int n = 0; n < Count; ++n) destination[n] = cells[n];
-    }
-  }
-};
-
 // Where a lane's cells lie in each row of the grid.
 struct Columns {
   int first;
@@ -84,7 +56,7 @@ struct LaneRow {
 
   // Beyond the row's end it takes the last real cells, whose results are dropped.
   __device__ __forceinline__ static int column_of(int group, const Columns& columns) {
-    return min(columns.first + group * GroupCells, (columns.width / GroupCells - 1) * GroupCells);
+    return ::min(columns.first + group * GroupCells, (columns.width / GroupCells - 1) * GroupCells);
   }
 
   __device__ __forceinline__ void load(const T* row, const Columns& columns) {
@@ -151,12 +123,26 @@ struct Window {
 
 // A dropped result may lie anywhere, but the functor is only ever told of inner cells.
 template <class Mask>
-__device__ __forceinline__ Place inner_place(IntPoint cell, const Pass& pass, std::int64_t step) {
+__device__ __forceinline__ IntPoint inner_cell(IntPoint cell, const Domain& domain) {
   const auto inward = [&](int axis) {
-    const int last = static_cast<int>(pass.domain.extent[axis]) - 1 - Mask::radius;
-    return axis < Mask::rank ? min(max(cell[axis], Mask::radius), last) : 0;
+    const int last = static_cast<int>(domain.extent[axis]) - 1 - Mask::radius;
+    return axis < Mask::rank ? ::min(::max(cell[axis], Mask::radius), last) : 0;
   };
-  return place_of({inward(0), inward(1), inward(2)}, pass.domain.extent, step);
+  return {inward(0), inward(1), inward(2)};
+}
+
+// Cheaper than Domain::place, since the planner sees that a part wraps around its grid once at
+// most.
+template <class Mask>
+__device__ __forceinline__ Place inner_place(IntPoint cell, const Pass& pass, std::int64_t step) {
+  const Domain& domain = pass.domain;
+  const IntPoint inner = inner_cell<Mask>(cell, domain);
+  const auto position = [&](int axis) -> Index {
+    const unsigned unrolled = static_cast<unsigned>(domain.origin[axis]) + inner[axis];
+    const unsigned wrapped = unrolled - static_cast<unsigned>(domain.grid_extent[axis]);
+    return axis < Mask::rank ? ::min(unrolled, wrapped) : 0;  // Below zero, `wrapped` is huge.
+  };
+  return place_of({position(0), position(1), position(2)}, domain.grid_extent, step);
 }
 
 // The number of this warp among all the launch's. Through a shuffle, the compiler learns that the

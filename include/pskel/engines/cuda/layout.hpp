@@ -36,20 +36,22 @@ struct Tiling {
 struct DirectLayout {
   unsigned blocks_across;
   unsigned blocks_down;
+  Box inner;  // The target's cells that may be read with no boundary and no checks.
 };
 
 inline constexpr int direct_threads = 256;
 
 // For the tile kernel: the whole grid or the sides of its rim, with a tile for each block.
 struct TileLayout {
-  Tiling regions[6];
-  int block_count;
-  int buffer_cells;  // Room for the largest tile with its halo.
+  Tiling regions[6] = {};
+  int block_count = 0;
+  int buffer_cells = 0;  // Room for the largest tile with its halo.
   IntBox present;
   IntBox updated;
 };
 
 inline constexpr int most_tile_threads = 512;
+inline constexpr int probe_threads = 128;
 
 // For the strip kernels: the interior, in pieces. In rank 3 a block takes each, and otherwise a
 // warp.
@@ -60,7 +62,7 @@ struct StripLayout {
 
 // What a strip kernel is compiled for.
 struct StripShape {
-  int depth = 0;
+  int depth = 0;        // In levels.
   int lane_cells = 1;   // How many neighbouring cells of a row each lane holds.
   int group_cells = 1;  // How many of them are loaded or stored at once.
   int ahead = 1;        // How many rows, or planes, are being loaded while one is used.

@@ -69,13 +69,16 @@ struct Line {
 #pragma unroll 1
     do {
 #pragma unroll
-      for (int column = 0; column < lane_cells; ++column) {
-        const Place place =
-            inner_place<Mask>({columns.first + column, 0, 0}, pass, pass.step + done);
-        row[column] = rule.update(RegisterSource<All>{all, column, place});
+      for (int stage = 0; stage < Rule::stages; ++stage) {
+#pragma unroll
+        for (int column = 0; column < lane_cells; ++column) {
+          const Place place =
+              inner_place<Mask>({columns.first + column, 0, 0}, pass, pass.start.step + done);
+          row[column] = rule.update(RegisterSource<All>{all, column, place}, stage);
+        }
+        grid.set(row);
       }
-      grid.set(row);
-    } while (++done < pass.depth);
+    } while (++done * Rule::stages < pass.depth);
     row.store(static_cast<typename Rule::Cell*>(pass.output), columns);
   }
 };

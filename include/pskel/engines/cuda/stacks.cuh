@@ -72,6 +72,7 @@ struct Stack {
   struct RegisterSource {
     const Cell* centre;
     const Pass& pass;
+    IntPoint cell;
     Place place;
 
     template <class Layer>
@@ -80,8 +81,7 @@ struct Stack {
         return {centre, {Level::pitch, Level::pitch * plane_rows}, place};
       } else {
         const Strides strides = dense_strides(pass.domain.extent);
-        return MemorySource<3>{pass.inputs, strides.offset({place.x, place.y, place.z}), strides,
-                               place}
+        return MemorySource<3>{pass.inputs, strides.offset(widen(cell)), strides, place}
             .template neighbours<Layer>();
       }
     }
@@ -95,10 +95,11 @@ struct Stack {
 
     __device__ __forceinline__ Footing(const Pass& pass, const IntBox& piece, IntPoint corner) {
       const auto width = static_cast<int>(pass.domain.extent.x);
-      const int x = min(corner.x, (width / lane_cells - 1) * lane_cells);
+      const int x = ::min(corner.x, (width / lane_cells - 1) * lane_cells);
 #pragma unroll
       for (int row = 0; row < lane_rows; ++row) {
-        offsets[row] = x + width * min(corner.y + row, static_cast<int>(pass.domain.extent.y) - 1);
+        offsets[row] =
+            x + width * ::min(corner.y + row, static_cast<int>(pass.domain.extent.y) - 1);
         is_stored[row] = piece.contains({corner.x, corner.y + row, piece.begin.z});
       }
     }
@@ -106,7 +107,7 @@ struct Stack {
 
   __device__ __forceinline__ static Index plane_offset(const Pass& pass, int z) {
     const int last = static_cast<int>(pass.domain.extent.z) - 1;
-    return Index{min(z, last)} * static_cast<int>(pass.domain.extent.x * pass.domain.extent.y);
+    return Index{::min(z, last)} * static_cast<int>(pass.domain.extent.x * pass.domain.extent.y);
   }
 
   template <bool Aligned>
@@ -141,6 +142,7 @@ struct Stack {
     }
 #pragma unroll
     for (int level = 0; level < depth; ++level) {
+      const Moment now = moment_after(pass.start.step, level, Rule::stages);
       Level& planes = levels[level];
       planes.push(patch);
       if constexpr (!Mask::is_star) {
@@ -151,9 +153,11 @@ struct Stack {
 #pragma unroll
       for (int n = 0; n < lane_rows * lane_cells; ++n) {
         const IntPoint in_patch{n % lane_cells, n / lane_cells, -(level + 1) * radius};
+        const IntPoint cell = inner_cell<Mask>(corner + in_patch, pass.domain);
         patch[in_patch.y][in_patch.x] = rule.update(
             RegisterSource{planes.at(in_patch.x, radius * plane_rows + radius + in_patch.y), pass,
-                           inner_place<Mask>(corner + in_patch, pass, pass.step + level)});
+                           cell, inner_place<Mask>(corner + in_patch, pass, now.step)},
+            now.stage);
       }
     }
   }

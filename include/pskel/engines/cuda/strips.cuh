@@ -1,9 +1,9 @@
 // Several steps of a 2D grid's interior, in registers.
 //
 // A warp streams down a strip of columns. Each row that it loads passes through `depth` levels,
-// one for each step; a level keeps the few rows that the mask spans, and hands its result to the
-// next. Sideways neighbours come by shuffle, so there is no shared memory and no barrier. There is
-// no boundary either: the tile kernel takes the rim.
+// one for each stage of each step; a level keeps the few rows that the mask spans, and hands its
+// result to the next. Sideways neighbours come by shuffle, so there is no shared memory and no
+// barrier. There is no boundary either: the tile kernel takes the rim.
 #pragma once
 
 #include "pskel/engines/cuda/lanes.cuh"
@@ -35,7 +35,7 @@ struct Strip {
     __device__ __forceinline__ static const T* row_at(const Pass& pass, int y) {
       const int last = static_cast<int>(pass.domain.extent.y) - 1;
       return static_cast<const T*>(pass.inputs[Layer::number]) +
-             Index{min(y, last)} * static_cast<int>(pass.domain.extent.x);
+             Index{::min(y, last)} * static_cast<int>(pass.domain.extent.x);
     }
 
     __device__ __forceinline__ const T& start(const Pass& pass, const Columns& columns, int y) {
@@ -131,14 +131,17 @@ struct Strip {
         // Each level makes the row `radius` above the one that it was given.
 #pragma unroll
         for (int level = 0; level < depth; ++level) {
+          const Moment now = moment_after(pass.start.step, level, Rule::stages);
           Level& rows = levels[level];
           rows.push(row);
           rows.exchange(Mask::is_star ? radius : span - 1);  // A star looks sideways only once.
 #pragma unroll
           for (int column = 0; column < lane_cells; ++column) {
             const IntPoint cell{columns.first + column, front - (level + 1) * radius, 0};
-            row[column] = rule.update(RegisterSource<Fields<FieldLayers...>>{
-                rows, fields, level, column, inner_place<Mask>(cell, pass, pass.step + level)});
+            row[column] = rule.update(
+                RegisterSource<Fields<FieldLayers...>>{rows, fields, level, column,
+                                                       inner_place<Mask>(cell, pass, now.step)},
+                now.stage);
           }
         }
 

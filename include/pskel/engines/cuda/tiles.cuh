@@ -51,12 +51,12 @@ struct Tile {
       return which >= rank || (index >= 0 && index < length) ? index
                                                              : (index % length + length) % length;
     };
-    return place_of({wrap(0), wrap(1), wrap(2)}, pass.domain.extent, step);
+    return pass.domain.template place<rank>({wrap(0), wrap(1), wrap(2)}, step);
   }
 
   // Takes room for a layer from `unused`, and loads it. A field's halo is loaded now, once.
   template <class Layer>
-  __device__ __forceinline__ void load(unsigned char*& unused) {
+  __device__ __forceinline__ void load_layer(unsigned char*& unused) {
     using T = typename Layer::Cell;
     T* const buffer = reinterpret_cast<T*>(unused);
     layers[Layer::number] = buffer;
@@ -88,7 +88,7 @@ struct Tile {
   }
 
   __device__ __forceinline__ void store(const IntBox& tile) const {
-    const Patch output{pass.output, {}, dense_strides(pass.domain.extent)};
+    const Patch output = dense_patch(pass.output, pass.domain.extent);
     for_each_run<rank, move_run>(tile, [&](IntPoint first, int left) {
       Cell* const line = &output.at<Cell>(widen(first));
 #pragma unroll
@@ -113,27 +113,27 @@ struct Tile {
 
   // Writes the boundary's values at the sites beyond those walls that `readers` will read.
   __device__ __forceinline__ void fill_halo(const IntBox& readers, unsigned faces,
-                                            std::int64_t step) const {
+                                            Moment moment) const {
     const PatchReader<Cell> cell_at{{current(), widen(frame.begin), strides()}};
 #pragma unroll 1
     for (int face = 0; faces >> face != 0; ++face) {
       if ((faces >> face & 1) == 0) continue;
       const IntBox sites = halo_of(readers, face, present(), reach(), pass.domain.is_star);
       for_each_run<rank, 1>(sites, [&](IntPoint site, int /*left*/) {
-        current()[offset(site)] = rule.beyond_walls(pass.domain, widen(site), step, cell_at);
+        current()[offset(site)] = rule.beyond_walls(pass.domain, widen(site), moment, cell_at);
       });
     }
   }
 
-  // One step of `cells`, in runs along the slowest axis. The last run is moved back to fit.
+  // One level of `cells`, in runs along the slowest axis. The last run is moved back to fit.
   template <int Run>
-  __device__ __forceinline__ void update(const IntBox& cells, std::int64_t step) const {
+  __device__ __forceinline__ void update(const IntBox& cells, Moment moment) const {
     for_each_run<rank, Run>(cells, [&](IntPoint wanted, int left) {
-      const int moved = max(Run - left, 0);
+      const int moved = ::max(Run - left, 0);
       const IntPoint first = wanted - along() * moved;
       const Slots<Cell, Run> results =
-          update_run<Run>(rule, layers, offset(first), stride(), strides(),
-                          [&](int n) { return place_at(first + along() * n, step); });
+          update_run<Run>(rule, moment.stage, layers, offset(first), stride(), strides(),
+                          [&](int n) { return place_at(first + along() * n, moment.step); });
 #pragma unroll
       for (int n = 0; n < Run; ++n) {
         if (n >= moved) next[offset(first) + n * stride()] = results[n];
@@ -141,37 +141,37 @@ struct Tile {
     });
   }
 
-  template <int Run, class... Layers>
-  __device__ __forceinline__ void advance(const IntBox& tile, LayerList<Layers...> /*layers*/) {
-    // Load the tile, with a halo as deep as all the steps together reach.
+  // Loads the tile, with a halo as deep as all the levels together reach.
+  template <class... Layers>
+  __device__ __forceinline__ void load(const IntBox& tile, LayerList<Layers...> /*layers*/) {
     extern __shared__ __align__(allocation_alignment) unsigned char shared[];
     frame = tile.grown(reach() * pass.depth).within(present().grown(reach()));
     next = reinterpret_cast<Cell*>(shared);
     unsigned char* unused = shared + layout.buffer_cells * sizeof(Cell);
-    (load<Layers>(unused), ...);
-
-    // Each step is right on a smaller box than the one before, and the last on the tile.
-    for (int done = 0; done < pass.depth; ++done) {
-      const IntBox readers =
-          tile.grown(reach() * (pass.depth - 1 - done)).within(flat<rank>(layout.updated));
-      __syncthreads();
-      if (readers.empty()) break;
-      if (const unsigned faces = walls_reached(readers); faces != 0) {
-        fill_halo(readers, faces, pass.step + done);
-        __syncthreads();
-      }
-      if (Run > 1 && readers.size()[axis] >= Run) {
-        update<Run>(readers, pass.step + done);
-      } else {
-        update<1>(readers, pass.step + done);
-      }
-      Cell* const written = next;
-      next = current();
-      layers[0] = written;
-    }
-
+    (load_layer<Layers>(unused), ...);
     __syncthreads();
-    store(tile);
+  }
+
+  // Each level is right on a smaller box than the one before, and the last on the tile.
+  template <int Run>
+  __device__ __forceinline__ void advance(const IntBox& tile, int level) {
+    const Moment moment = moment_after(pass.start.step, level - 1, Rule::stages);
+    const IntBox readers =
+        tile.grown(reach() * (pass.depth - level)).within(flat<rank>(layout.updated));
+    if (readers.empty()) return;
+    if (const unsigned faces = walls_reached(readers); faces != 0) {
+      fill_halo(readers, faces, moment);
+      __syncthreads();
+    }
+    if (Run > 1 && readers.size()[axis] >= Run) {
+      update<Run>(readers, moment);
+    } else {
+      update<1>(readers, moment);
+    }
+    Cell* const written = next;
+    next = current();
+    layers[0] = written;
+    __syncthreads();
   }
 };
 
@@ -182,8 +182,11 @@ __global__ void __launch_bounds__(most_tile_threads, sizeof(typename Rule::Cell)
   int number = blockIdx.x;
   const Tiling* region = layout.regions;
   for (; number >= region->counts.volume(); ++region) number -= region->counts.volume();
-  Tile<Rule>{rule, pass, layout}.template advance<Run>(flat<Rule::rank>((*region)[number]),
-                                                       typename Rule::Layers{});
+  const IntBox cells = flat<Rule::rank>((*region)[number]);
+  Tile<Rule> tile{rule, pass, layout};
+  tile.load(cells, typename Rule::Layers{});
+  for (int level = 1; level <= pass.depth; ++level) tile.template advance<Run>(cells, level);
+  tile.store(cells);
 }
 
 }  // namespace pskel::detail

@@ -18,10 +18,12 @@ struct RuleSize {
   int cell_bytes;
   int field_words;  // The registers that one cell of every field takes.
   bool sums_entries;
+  int stages = 1;
   Footprint mask = {};  // It has no points if it is made at run time.
 
   constexpr int words() const { return words_of(cell_bytes); }
   constexpr int radius() const { return mask.radius(); }
+  constexpr int whole_steps(int levels) const { return levels / stages * stages; }
 };
 
 // 2D heat, one step: 0.88 in runs of 4, and 0.90 in runs of 8. A sparse Mask: 0.58, 0.73 and 0.78
@@ -72,7 +74,7 @@ constexpr StripShape line_shape(RuleSize size) {
   int cells = 32;
   while (cells > 0 && (cells + 2 * size.radius()) * (size.words() + size.field_words) > 80)
     cells /= 2;
-  const int depth = 2 * cells / larger(size.radius(), 1);
+  const int depth = size.whole_steps(2 * cells / larger(size.radius(), 1));
   return depth < 2 ? StripShape{} : StripShape{depth, cells, group_cells(size, cells)};
 }
 
@@ -81,7 +83,7 @@ constexpr StripShape line_shape(RuleSize size) {
 // no more at 8. D2Q9: 2.8 with one cell a lane, 1.7 with two, and 2.2 with prefetch.
 constexpr StripShape plane_shape(RuleSize size, int most_depth) {
   const int span = 2 * size.radius() + 1;
-  if (span == 3 && size.field_words == 0 && most_depth >= 10) {
+  if (span == 3 && size.field_words == 0 && most_depth >= 10 && size.stages <= 2) {
     // Unrolling twice leaves room for more. Heat in doubles: 7.4, against 6.6 by the rule below.
     if (size.cell_bytes == 8 && size.mask.is_star) {
       return {
@@ -96,7 +98,8 @@ constexpr StripShape plane_shape(RuleSize size, int most_depth) {
   const bool is_small = size.words() <= 2;
   const int cells = size.cell_bytes < 4 ? 8 : is_small ? 4 : size.words() <= 4 ? 2 : 1;
   if (size.cell_bytes < 4) most_depth = smaller(most_depth, 4);
-  for (const int depth : {16, 12, 8, 6, 4, 3, 2}) {
+  for (const int levels : {16, 12, 8, 6, 4, 3, 2}) {
+    const int depth = size.whole_steps(levels);
     const StripShape shape{.depth = depth,
                            .lane_cells = cells,
                            .group_cells = group_cells(size, cells),
@@ -117,7 +120,8 @@ constexpr StripShape volume_shape(RuleSize size, int most_depth) {
   if (size.radius() > 2 || size.words() > 2) return {};
   if (size.field_words > 0) most_depth = smaller(most_depth, 2);  // At 4 it spills, and halves.
   const int cells = 4 / size.words();
-  for (const int depth : {4, 3, 2}) {
+  for (const int levels : {4, 3, 2}) {
+    const int depth = size.whole_steps(levels);
     const StripShape shape{.depth = depth,
                            .lane_cells = cells,
                            .group_cells = cells,

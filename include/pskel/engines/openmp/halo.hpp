@@ -8,13 +8,13 @@ namespace pskel::detail {
 // Fills every site beyond a wall that the mask reaches from `readers`.
 template <class Rule>
 void fill_halo(const void* erased_rule, const Domain& domain, const Patch& patch,
-               const Box& readers, std::int64_t step) {
+               const Box& readers, Moment moment) {
   using Cell = typename Rule::Cell;
   const Rule& rule = *static_cast<const Rule*>(erased_rule);
   const PatchReader<Cell> cells{patch};
   for (int face = 0; face < 2 * Rule::rank; ++face) {
     const Box sites = halo_of(readers, face, domain.present, domain.reach, domain.is_star);
-    if (face < 2 && !HasGhost<decltype(Rule::functor), Cell> && !domain.edges[face].is_constant) {
+    if (face < 2 && !Rule::has_ghost && !domain.edges[face].is_constant) {
       // Every row has such sites, and they are no corners: each column copies one other.
       for (Index x = sites.begin.x; x < sites.end.x; ++x) {
         const Index source = domain.map(0, x);
@@ -24,7 +24,7 @@ void fill_halo(const void* erased_rule, const Domain& domain, const Patch& patch
       }
     } else {
       for_each_point(sites, [&](Point site) {
-        patch.at<Cell>(site) = rule.beyond_walls(domain, site, step, cells);
+        patch.at<Cell>(site) = rule.beyond_walls(domain, site, moment, cells);
       });
     }
   }

@@ -8,9 +8,8 @@
 
 namespace pskel::detail {
 
-// Rows that are updated together share their loads, which bound a light functor's speed. On Zen 4,
-// pairs made 2D heat a tenth faster; on a Xeon, a tenth slower. Fours, and pairs in 3D, were slower
-// for want of registers.
+// Rows that are updated together share their loads, which bound a light functor's speed. Fours,
+// and pairs in 3D, were slower for want of registers.
 template <class Rule>
 constexpr int rows_together() {
   if constexpr (Rule::has_static_mask && Rule::rank == 2 && sizeof(typename Rule::Cell) <= 8) {
@@ -21,7 +20,7 @@ constexpr int rows_together() {
 }
 
 // The loop's own copy of a Sweep. No store can reach it, so its members stay in registers.
-template <class Rule>
+template <class Rule, int Stage>
 struct RowWork {
   using Result = typename Rule::Result;
 
@@ -42,7 +41,7 @@ struct RowWork {
     place.y += Row;
     // Not const: GCC would then keep a struct in memory, and not vectorise.
     Result result = rule.update(
-        MemorySource<Rule::rank>{inputs, offset + Row * strides.row + x, strides, place});
+        MemorySource<Rule::rank>{inputs, offset + Row * strides.row + x, strides, place}, Stage);
     if constexpr (Row + 1 < Rows) update_column<Rows, Row + 1>(x);
     output[Row * output_pitch + x] = result;
   }
@@ -84,12 +83,12 @@ struct RowWork {
   }
 
   // Returns how many rows it took.
-  __attribute__((always_inline)) int update_next_rows(Index width, Index rows_left) const {
+  __attribute__((always_inline)) int update_next_rows(Index width, bool may_pair) const {
     if (width < lanes) {
       for (Index x = 0; x < width; ++x) update<1>(x);
     } else if constexpr (Rule::sums_entries) {
       sum_row(width);
-    } else if (rows_together<Rule>() > 1 && rows_left >= rows_together<Rule>()) {
+    } else if (rows_together<Rule>() > 1 && may_pair) {
       update_rows<rows_together<Rule>()>(width);
       return rows_together<Rule>();
     } else {
@@ -104,20 +103,23 @@ struct RowWork {
 };
 
 // Rows go in ascending order: the ring engine writes each over an input that is no longer needed.
-template <class Rule>
+template <int Stage = 0, class Rule>
 __attribute__((always_inline)) inline void sweep_rows(const Rule& rule, Sweep& sweep) {
+  if constexpr (Stage + 1 < Rule::stages) {
+    if (sweep.moment.stage != Stage) return sweep_rows<Stage + 1>(rule, sweep);
+  }
   const Point size = sweep.size;
   const Point first = sweep.first;
   const Strides output_strides = sweep.output_strides;
   auto* const output = static_cast<typename Rule::Result*>(sweep.output);
-  RowWork<Rule> row{rule,
-                    {},
-                    sweep.input_strides,
-                    0,
-                    output,
-                    output_strides.row,
-                    place_of(first, sweep.extent, sweep.step),
-                    sweep.failure};
+  RowWork<Rule, Stage> row{rule,
+                           {},
+                           sweep.input_strides,
+                           0,
+                           output,
+                           output_strides.row,
+                           place_of(first, sweep.extent, sweep.moment.step),
+                           sweep.failure};
   for (int layer = 0; layer < Rule::layer_count; ++layer) row.inputs[layer] = sweep.inputs[layer];
 
   for (Index z = 0; z < (Rule::rank > 2 ? size.z : 1); ++z) {
@@ -127,7 +129,7 @@ __attribute__((always_inline)) inline void sweep_rows(const Rule& rule, Sweep& s
       row.first.y = static_cast<int>(first.y + y);
       row.first.z = static_cast<int>(first.z + z);
       sweep.lookahead.fetch_some();
-      y += row.update_next_rows(size.x, size.y - y);
+      y += row.update_next_rows(size.x, sweep.pairs_rows && y + 1 < size.y);
     }
   }
 }

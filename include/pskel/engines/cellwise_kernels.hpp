@@ -1,0 +1,62 @@
+// Compiles the kernels of a map or a fold.
+#pragma once
+
+#include <memory>
+
+#include "pskel/engines/openmp/stretches.hpp"
+
+#ifdef __CUDACC__
+#include "pskel/engines/cuda/folds.cuh"
+#include "pskel/engines/cuda/maps.cuh"
+#endif
+
+namespace pskel::detail {
+
+template <class Functor>
+std::shared_ptr<void> copy_functor(const void* functor) {
+  return std::make_shared<Functor>(*static_cast<const Functor*>(functor));
+}
+
+// How many neighbouring cells a GPU's thread takes: up to 16, within `bytes` of the widest type.
+template <class Other, class... Layers>
+constexpr int cells_within(std::size_t bytes, LayerList<Layers...> /*layers*/) {
+  std::size_t widest = sizeof(Other);
+  ((widest = larger(widest, sizeof(typename Layers::Cell))), ...);
+  int cells = 16;
+  while (cells > 1 && cells * widest > bytes) cells /= 2;
+  return cells;
+}
+
+inline namespace PSKEL_BUILD {
+
+template <class Work>
+CellwiseKernels compile_map() {
+  CellwiseKernels kernels{&Stretch<Work>::map};
+#ifdef __CUDACC__
+  constexpr int count = cells_within<typename Work::Result>(16, typename Work::Layers{});
+  kernels.on_gpu = reinterpret_cast<const void*>(&map_kernel<Work, count>);
+  kernels.block_cells = cellwise_threads * count;
+#endif
+  return kernels;
+}
+
+template <class Work>
+CellwiseKernels compile_fold_level() {
+  CellwiseKernels kernels{&Stretch<Work>::fold};
+#ifdef __CUDACC__
+  // More than a map takes, to outweigh the work of folding the threads.
+  constexpr int count = cells_within<char>(64, typename Work::Layers{});
+  kernels.on_gpu = reinterpret_cast<const void*>(&fold_kernel<Work, count>);
+  kernels.block_cells = cellwise_threads * count;
+#endif
+  return kernels;
+}
+
+template <class Work>
+FoldKernels compile_fold() {
+  return {sizeof(typename Work::Total), compile_fold_level<Work>(),
+          compile_fold_level<TotalsOf<Work>>()};
+}
+
+}  // namespace PSKEL_BUILD
+}  // namespace pskel::detail

@@ -1,0 +1,49 @@
+// Neighbouring cells that move to and from memory together, in loads of up to 16 bytes.
+#pragma once
+
+#include <cstdint>
+
+#include "pskel/containers/geometry.hpp"
+#include "pskel/containers/slot.hpp"
+
+namespace pskel::detail {
+
+template <class T, int Count>
+struct alignas(larger(alignof(T),
+                      smaller<std::size_t>(16, sizeof(T) * Count & -(sizeof(T) * Count)))) Group {
+  Slots<T, Count> cells;
+
+  __device__ __forceinline__ T& operator[](int n) { return cells[n]; }
+  __device__ __forceinline__ const T& operator[](int n) const { return cells[n]; }
+
+  // Wrapped memory may start anywhere.
+  __device__ __forceinline__ static bool may_lie_at(const T* address) {
+    return reinterpret_cast<std::uintptr_t>(address) % alignof(Group) == 0;
+  }
+
+  __device__ __forceinline__ static Group loaded(const T* source) {
+    Group group;
+    group.load(source, may_lie_at(source));
+    return group;
+  }
+
+  __device__ __forceinline__ void load(const T* source, bool aligned) {
+    if (aligned) {
+      *this = *reinterpret_cast<const Group*>(source);
+    } else {
+#pragma unroll
+      for (int n = 0; n < Count; ++n) cells[n] = source[n];
+    }
+  }
+
+  __device__ __forceinline__ void store(T* destination, bool aligned) const {
+    if (aligned) {
+      *reinterpret_cast<Group*>(destination) = *this;
+    } else {
+#pragma unroll
+      for (int n = 0; n < Count; ++n) destination[n] = cells[n];
+    }
+  }
+};
+
+}  // namespace pskel::detail

@@ -1,0 +1,54 @@
+// The GPU's kernel for maps. Each thread takes one group of neighbouring cells.
+#pragma once
+
+#include "pskel/engines/cellwise.hpp"
+#include "pskel/engines/cuda/group.cuh"
+
+namespace pskel::detail {
+
+template <class Work, int Count, class... Cells>
+__device__ __forceinline__ Group<typename Work::Result, Count> map_group(
+    const typename Work::Functor& functor, const Operands& operands, Index first,
+    const Group<Cells, Count>&... groups) {
+  Group<typename Work::Result, Count> results;
+  if constexpr (sizeof...(Cells) > 0) {
+#pragma unroll
+    for (int n = 0; n < Count; ++n) results[n] = Work::map(functor, groups[n]...);
+  } else {
+    Point position = operands.position_of(first);
+#pragma unroll
+    for (int n = 0; n < Count; ++n) {
+      results[n] = Work::map(functor, position);
+      if (++position.x == operands.cells.end.x) position = operands.position_of(first + n + 1);
+    }
+  }
+  return results;
+}
+
+template <class Work, int Count, class... Layers>
+__device__ __forceinline__ void map_cells(const typename Work::Functor& functor,
+                                          const Operands& operands, Index first,
+                                          LayerList<Layers...> /*layers*/) {
+  auto* const output = static_cast<typename Work::Result*>(operands.output) + first;
+  map_group<Work, Count>(
+      functor, operands, first,
+      Group<typename Layers::Cell, Count>::loaded(operands.input<Layers>() + first)...)
+      .store(output, Group<typename Work::Result, Count>::may_lie_at(output));
+}
+
+template <class Work, int Count>
+__global__ void __launch_bounds__(cellwise_threads)
+    map_kernel(const __grid_constant__ typename Work::Functor functor,
+               const __grid_constant__ Operands operands) {
+  const Index first = (Index{blockIdx.x} * cellwise_threads + threadIdx.x) * Count;
+  if (first + Count <= operands.count) {
+    map_cells<Work, Count>(functor, operands, first, typename Work::Layers{});
+    return;
+  }
+#pragma unroll 1
+  for (Index cell = first; cell < operands.count; ++cell) {
+    map_cells<Work, 1>(functor, operands, cell, typename Work::Layers{});
+  }
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,47 @@
+// Records the probes' cells. The fused kernels never write the steps within a pass, so a block for
+// each probe works those out again, on a tile of one cell. That leaves the fast kernels as they
+// are.
+#pragma once
+
+#include "pskel/engines/cuda/tiles.cuh"
+
+namespace pskel::detail {
+
+// Every step of a pass but the last.
+template <class Rule>
+__global__ void __launch_bounds__(probe_threads)
+    probe_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
+                 const __grid_constant__ TileLayout layout) {
+  const Recording& recording = pass.recording;
+  const Point point = recording.points[blockIdx.x] - recording.corner;
+  if (!pass.target.contains(point)) return;
+  const IntPoint cell{static_cast<int>(point.x), static_cast<int>(point.y),
+                      static_cast<int>(point.z)};
+  auto* const values = static_cast<typename Rule::Cell*>(recording.values) + blockIdx.x;
+
+  Tile<Rule> tile{rule, pass, layout};
+  const IntBox box = flat<Rule::rank>({cell, cell + IntPoint{1, 1, 1}});
+  tile.load(box, typename Rule::Layers{});
+  for (int level = 1; level <= pass.depth - Rule::stages; ++level) {
+    tile.template advance<1>(box, level);
+    if (threadIdx.x == 0 && level % Rule::stages == 0) {
+      values[(level / Rule::stages - 1) * recording.stride] = tile.current()[tile.offset(cell)];
+    }
+  }
+}
+
+// The last step is taken from the output, so that a trace ends with the grid's very bits.
+template <class Rule>
+__global__ void __launch_bounds__(probe_threads) gather_kernel(const __grid_constant__ Pass pass) {
+  using Cell = typename Rule::Cell;
+  const Recording& recording = pass.recording;
+  const Index probe = Index{blockIdx.x} * probe_threads + threadIdx.x;
+  if (probe >= recording.count) return;
+  const Point point = recording.points[probe] - recording.corner;
+  if (!pass.target.contains(point)) return;
+  const Patch output = dense_patch(pass.output, pass.domain.extent);
+  const Index row = (pass.depth - 1) / Rule::stages;
+  static_cast<Cell*>(recording.values)[row * recording.stride + probe] = output.at<Cell>(point);
+}
+
+}  // namespace pskel::detail

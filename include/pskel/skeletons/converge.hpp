@@ -1,0 +1,25 @@
+// When `run_until` stops.
+#pragma once
+
+#include <cstdint>
+
+namespace pskel {
+
+/// How the changes of all the cells become one number.
+enum class Norm {
+  max,  ///< The largest.
+  rms,  ///< The root of the mean of their squares.
+};
+
+struct Converge {
+  /// The run stops at the first checked step that changes the grid by no more than this.
+  double tolerance = 0;
+
+  std::int64_t max_steps = 0;
+  Norm norm = Norm::max;
+
+  /// The checked steps are the multiples of this from the run's start, and the last.
+  std::int64_t check_every = 100;
+};
+
+}  // namespace pskel

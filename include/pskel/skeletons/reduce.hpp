@@ -1,0 +1,200 @@
+// The reduction skeleton: one value from all the cells.
+//
+// It runs as a tree that keeps the cells in the order of memory. So the operation must be
+// associative, but need not be commutative. The tree depends on the device, and not on the threads.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <type_traits>
+
+#include "pskel/skeletons/cellwise_job.hpp"
+
+namespace pskel {
+namespace detail {
+
+// Whether some values of the type `Value` would be cut short on their way into a `Total`.
+template <class Total, class Value>
+constexpr bool is_narrower() {
+  using Into = std::numeric_limits<Total>;
+  using From = std::numeric_limits<Value>;
+  if constexpr (!std::is_arithmetic_v<Total> || !std::is_arithmetic_v<Value>) {
+    return false;
+  } else if constexpr (Into::is_integer) {
+    return !From::is_integer || Into::digits < From::digits ||
+           (From::is_signed && !Into::is_signed);
+  } else {
+    return Into::digits < From::digits && !(From::is_integer && sizeof(Total) >= sizeof(double));
+  }
+}
+
+template <class Total, class Combine, class Map, class... Cells>
+constexpr bool check_fold() {
+  if constexpr (!std::is_class_v<Map> ||
+                !std::is_invocable_r_v<Total, const Map&, const Cells&...>) {
+    static_assert(sizeof(Total) == 0,
+                  "pskel: each cell, or what the functor makes of it, must convert to init's type");
+    return false;
+  } else {
+    using Value = std::remove_cvref_t<std::invoke_result_t<const Map&, const Cells&...>>;
+    static_assert(!is_narrower<Total, Value>(),
+                  "pskel: init is narrower than the cells, and the total has init's type: write "
+                  "0.0 and not 0, for example");
+    constexpr bool combines =
+        std::is_class_v<Combine> &&
+        std::is_invocable_r_v<Total, const Combine&, const Total&, const Total&>;
+    static_assert(combines,
+                  "pskel: the operation must be a struct or a lambda that makes one total of two");
+    static_assert(std::is_trivially_copyable_v<Total>, "pskel: init must be trivially copyable");
+    return combines;
+  }
+}
+
+struct Itself {
+  template <class T>
+  PSKEL_INLINE T operator()(const T& cell) const {
+    return cell;
+  }
+};
+
+// Signed sums wrap, as unsigned ones do, so that a sum that fits is right whatever its parts do.
+struct Plus {
+  template <class T>
+  PSKEL_INLINE T operator()(T left, T right) const {
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<T>(static_cast<std::uint64_t>(left) + static_cast<std::uint64_t>(right));
+    } else {
+      return left + right;
+    }
+  }
+};
+
+template <bool Greatest>
+struct Extreme {
+  template <class T>
+  PSKEL_INLINE T operator()(T left, T right) const {
+    if constexpr (std::is_floating_point_v<T>) {
+      if (std::isnan(right)) return right;
+    }
+    return (Greatest ? left < right : right < left) ? right : left;
+  }
+};
+
+template <class T>
+using SumOf =
+    std::conditional_t<std::is_floating_point_v<T>, decltype(T{} + 0.0),
+                       std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
+
+inline namespace PSKEL_BUILD {
+
+template <class TotalType, class Combine, class Map, class... Cells>
+struct Reduction {
+  using Total = TotalType;
+  using Layers = LayersOf<Cells...>;
+
+  struct Functor {
+    Combine combine;
+    Map map;
+  };
+
+  // When device code calls a host function, nvcc shows the line, so these names are the message.
+  // NOLINTBEGIN(readability-identifier-naming)
+  PSKEL_INLINE static Total map(const Functor& functor, const Cells&... cells) {
+    const Map& functor_must_be_marked_PSKEL_FN = functor.map;
+    return static_cast<Total>(functor_must_be_marked_PSKEL_FN(cells...));
+  }
+
+  PSKEL_INLINE static Total combine(const Functor& functor, const Total& left, const Total& right) {
+    const Combine& operation_must_be_marked_PSKEL_FN = functor.combine;
+    return static_cast<Total>(operation_must_be_marked_PSKEL_FN(left, right));
+  }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+// The total of the cells alone; nothing, if there are none.
+template <class Total, class Combine, class Map, int Rank, class... Cells>
+std::optional<Total> fold(const Combine& combine, const Map& map, const RunOptions& options,
+                          const Array<Cells, Rank>&... in) {
+  if constexpr (check_fold<Total, Combine, Map, Cells...>()) {
+    using Work = Reduction<Total, Combine, Map, Cells...>;
+    const typename Work::Functor functor{combine, map};
+    const std::array inputs{grid_of(in)...};
+    const CellwiseJob job{&functor,
+                          &copy_functor<typename Work::Functor>,
+                          is_wrapped_lambda<Chain<Combine, Map>>(),
+                          checks_indices,
+                          inputs,
+                          options};
+    Slots<Total, 1> total;
+    if (run_fold(job, compile_fold<Work>(), &total)) return total[0];
+  }
+  return {};
+}
+
+template <class Total, class Combine, class Map, class... Grids>
+Total fold_after(const Total& init, const Combine& combine, const Map& map,
+                 const RunOptions& options, const Grids&... in) {
+  const std::optional<Total> total = fold<Total>(combine, map, options, in...);
+  return total ? static_cast<Total>(combine(init, *total)) : init;
+}
+
+template <bool Greatest, class Grid>
+typename Grid::value_type extreme(const Grid& in, const RunOptions& options) {
+  using T = typename Grid::value_type;
+  static_assert(std::is_arithmetic_v<T>,
+                "pskel: min and max need cells that are numbers: use transform_reduce for others");
+  const std::optional<T> found = fold<T>(Extreme<Greatest>{}, Itself{}, options, in);
+  if (!found) refuse_empty_grid(Greatest ? "max" : "min");
+  return *found;
+}
+
+}  // namespace PSKEL_BUILD
+}  // namespace detail
+
+inline namespace PSKEL_BUILD {
+
+/// `init`, combined once with all the cells. The total has init's type throughout.
+template <class T, int Rank, class Total, class Combine>
+Total reduce(const Array<T, Rank>& in, Total init, Combine combine,
+             const RunOptions& options = {}) {
+  return detail::fold_after(init, combine, detail::Itself{}, options, in);
+}
+
+/// The same, of what `map` makes of each cell.
+template <class T, int Rank, class Total, class Combine, class Map>
+Total transform_reduce(const Array<T, Rank>& in, Total init, Combine combine, Map map,
+                       const RunOptions& options = {}) {
+  return detail::fold_after(init, combine, map, options, in);
+}
+
+/// The same, of what `map` makes of the same cell of two grids.
+template <class A, class B, int Rank, class Total, class Combine, class Map>
+Total transform_reduce(const Array<A, Rank>& first, const Array<B, Rank>& second, Total init,
+                       Combine combine, Map map, const RunOptions& options = {}) {
+  return detail::fold_after(init, combine, map, options, first, second);
+}
+
+/// A double, or an integer of 64 bits with the cells' sign.
+template <class T, int Rank>
+auto sum(const Array<T, Rank>& in, const RunOptions& options = {}) {
+  static_assert(std::is_arithmetic_v<T>,
+                "pskel: sum needs cells that are numbers: use transform_reduce for others");
+  return detail::fold_after(detail::SumOf<T>{}, detail::Plus{}, detail::Itself{}, options, in);
+}
+
+/// The least and the greatest cell; NaN if any is. They throw a ShapeError on an empty grid.
+template <class T, int Rank>
+T min(const Array<T, Rank>& in, const RunOptions& options = {}) {
+  return detail::extreme<false>(in, options);
+}
+
+template <class T, int Rank>
+T max(const Array<T, Rank>& in, const RunOptions& options = {}) {
+  return detail::extreme<true>(in, options);
+}
+
+}  // namespace PSKEL_BUILD
+}  // namespace pskel

@@ -1,0 +1,144 @@
+// The map skeleton: each cell of the output from the same cell of the inputs, or from its position.
+#pragma once
+
+#include <array>
+#include <tuple>
+#include <type_traits>
+
+#include "pskel/skeletons/cellwise_job.hpp"
+
+namespace pskel {
+namespace detail {
+
+template <class Functor, class Result, class... Arguments>
+constexpr bool check_map() {
+  if constexpr (!std::is_class_v<Functor> ||
+                !std::is_invocable_v<const Functor&, const Arguments&...>) {
+    static_assert(sizeof(Functor) == 0,
+                  "pskel: the functor must be a struct or a lambda with a const operator() that "
+                  "takes one cell of each input, or for generate one int for each axis");
+    return false;
+  } else {
+    using Returned = std::remove_cvref_t<std::invoke_result_t<const Functor&, const Arguments&...>>;
+    static_assert(std::is_convertible_v<Returned, Result>,
+                  "pskel: the functor must return a value that converts to the cell type");
+    static_assert(
+        !std::is_floating_point_v<Returned> || !std::is_integral_v<Result>,
+        "pskel: the functor returns a floating-point value into an integer cell: round it "
+        "and return an integer");
+    return std::is_convertible_v<Returned, Result>;
+  }
+}
+
+inline namespace PSKEL_BUILD {
+
+// When device code calls a host function, nvcc shows the line, so these names are the message.
+// NOLINTBEGIN(readability-identifier-naming)
+template <class UserFunctor, class ResultCell, class... Cells>
+struct ByValue {
+  using Functor = UserFunctor;
+  using Result = ResultCell;
+  using Layers = LayersOf<Cells...>;
+  static constexpr bool is_sound = check_map<Functor, Result, Cells...>();
+
+  PSKEL_INLINE static Result map(const Functor& functor_must_be_marked_PSKEL_FN,
+                                 const Cells&... cells) {
+    return static_cast<Result>(functor_must_be_marked_PSKEL_FN(cells...));
+  }
+};
+
+template <class UserFunctor, class ResultCell, class Axes>
+struct ByPosition;
+
+template <class UserFunctor, class ResultCell, int... Axes>
+struct ByPosition<UserFunctor, ResultCell, std::integer_sequence<int, Axes...>> {
+  using Functor = UserFunctor;
+  using Result = ResultCell;
+  using Layers = LayerList<>;
+  static constexpr bool is_sound = check_map<Functor, Result, decltype(Axes)...>();
+
+  PSKEL_INLINE static Result map(const Functor& functor_must_be_marked_PSKEL_FN, Point position) {
+    return static_cast<Result>(
+        functor_must_be_marked_PSKEL_FN(static_cast<int>(position[Axes])...));
+  }
+};
+// NOLINTEND(readability-identifier-naming)
+
+template <class Work>
+Report submit_map(const typename Work::Functor& functor, std::span<Grid* const> inputs,
+                  Grid& output, const RunOptions& options, Point corner = {}) {
+  using Functor = typename Work::Functor;
+  if constexpr (Work::is_sound) {
+    return run_map({&functor, &copy_functor<Functor>, is_wrapped_lambda<Functor>(), checks_indices,
+                    inputs, options},
+                   compile_map<Work>(), output, corner);
+  } else {
+    return {};
+  }
+}
+
+template <class Functor, class Result, int Rank, class... Cells>
+Report map_values(const Functor& functor, const RunOptions& options, const Array<Result, Rank>& out,
+                  const Array<Cells, Rank>&... in) {
+  const std::array inputs{grid_of(in)...};
+  return submit_map<ByValue<Functor, Result, Cells...>>(functor, inputs, *grid_of(out), options);
+}
+
+}  // namespace PSKEL_BUILD
+}  // namespace detail
+
+inline namespace PSKEL_BUILD {
+
+/// Sets each cell of `out` to `functor(x[, y[, z]])`. Like `transform`, it leaves `out.step()`
+/// alone.
+template <class T, int Rank, class Functor>
+Report generate(Array<T, Rank> out, Functor functor, const RunOptions& options = {}) {
+  using Work = detail::ByPosition<Functor, T, std::make_integer_sequence<int, Rank>>;
+  return detail::submit_map<Work>(functor, {}, *detail::grid_of(out), options);
+}
+
+/// Sets each cell of `out` to `functor` of that cell in each of one to four inputs, all of one
+/// shape. `out` may be one of them.
+template <class A, class T, int Rank, class Functor>
+Report transform(const Array<A, Rank>& in, Array<T, Rank> out, Functor functor,
+                 const RunOptions& options = {}) {
+  return detail::map_values(functor, options, out, in);
+}
+
+template <class A, class B, class T, int Rank, class Functor>
+Report transform(const Array<A, Rank>& first, const Array<B, Rank>& second, Array<T, Rank> out,
+                 Functor functor, const RunOptions& options = {}) {
+  return detail::map_values(functor, options, out, first, second);
+}
+
+template <class A, class B, class C, class T, int Rank, class Functor>
+Report transform(const Array<A, Rank>& first, const Array<B, Rank>& second,
+                 const Array<C, Rank>& third, Array<T, Rank> out, Functor functor,
+                 const RunOptions& options = {}) {
+  return detail::map_values(functor, options, out, first, second, third);
+}
+
+template <class A, class B, class C, class D, class T, int Rank, class Functor>
+Report transform(const Array<A, Rank>& first, const Array<B, Rank>& second,
+                 const Array<C, Rank>& third, const Array<D, Rank>& fourth, Array<T, Rank> out,
+                 Functor functor, const RunOptions& options = {}) {
+  return detail::map_values(functor, options, out, first, second, third, fourth);
+}
+
+/// The same for five inputs up to seventeen. Options, if given, must be written `RunOptions{...}`.
+template <class A, class B, class C, class D, class E, class F, int Rank, class... Rest>
+Report transform(const Array<A, Rank>& first, const Array<B, Rank>& second,
+                 const Array<C, Rank>& third, const Array<D, Rank>& fourth,
+                 const Array<E, Rank>& fifth, const Array<F, Rank>& sixth, const Rest&... rest) {
+  const RunOptions defaults;
+  const auto all = std::tie(first, second, third, fourth, fifth, sixth, rest..., defaults);
+  constexpr std::size_t inputs = 4 + sizeof...(Rest) - (0 + ... + std::is_same_v<Rest, RunOptions>);
+  static_assert(inputs <= detail::most_layers, "pskel: transform takes 17 inputs at most");
+  return [&]<std::size_t... Numbers>(std::index_sequence<Numbers...> /*numbers*/) {
+    return detail::map_values(std::get<inputs + 1>(all), std::get<inputs + 2>(all),
+                              std::get<inputs>(all), std::get<Numbers>(all)...);
+  }(std::make_index_sequence<inputs>{});
+}
+
+}  // namespace PSKEL_BUILD
+}  // namespace pskel

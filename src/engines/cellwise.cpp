@@ -1,0 +1,88 @@
+#include "engines/cellwise.hpp"
+
+#include <array>
+#include <cstring>
+
+#include "engines/openmp/team.hpp"
+#include "pskel/runtime/check.hpp"
+#include "pskel/runtime/copy.hpp"
+#include "pskel/runtime/launch.hpp"
+#include "runtime/cuda_api.hpp"
+
+namespace pskel::detail {
+namespace {
+
+// The same for any number of threads, so that a fold's tree is too.
+constexpr Index stretch_cells = 32'768;
+
+Index cells_to_a_total(const CellwiseKernels& kernels, const Venue& venue) {
+  return venue.side == Side::host ? stretch_cells : kernels.block_cells;
+}
+
+// A map writes its cells to the output, and a fold a total for each stretch or block.
+void run_kernel(const CellwiseKernels& kernels, const void* functor, Operands operands,
+                const Venue& venue, std::size_t total_bytes) {
+  const Index pieces = div_up(operands.count, cells_to_a_total(kernels, venue));
+  if (venue.side == Side::device) {
+    std::array<void*, 2> arguments{const_cast<void*>(functor), &operands};
+    const cuda_api::Launch shape{
+        kernels.on_gpu, static_cast<unsigned>(pieces), {cellwise_threads, 1, 1}, 0, venue.stream};
+    check(cuda_api::launch(shape, arguments.data()), "launching a map or a reduction");
+    return;
+  }
+  in_team(threads_for(operands.count, venue.threads), venue.flushes_denormals, [&] {
+    for_own_share(pieces, [&](Index piece) {
+      const Index first = piece * stretch_cells;
+      kernels.on_cpu(functor, operands, first, smaller(stretch_cells, operands.count - first),
+                     static_cast<std::byte*>(operands.output) + piece * total_bytes);
+    });
+  });
+}
+
+}  // namespace
+
+int threads_for(Index cells, int most) {
+  return static_cast<int>(smaller<Index>(div_up(cells, stretch_cells), most));
+}
+
+void map_cells(const CellwiseKernels& kernels, const void* functor, const Operands& operands,
+               const Venue& venue) {
+  run_kernel(kernels, functor, operands, venue, 0);
+}
+
+void fold_cells(const FoldKernels& kernels, const void* functor, const Operands& operands,
+                const Venue& venue, Allocation& scratch, void* total) {
+  const auto write_totals = [&](void* totals) {
+    Operands cells = operands;
+    cells.output = totals;
+    run_kernel(kernels.of_cells, functor, cells, venue, kernels.total_bytes);
+  };
+  fold_totals(kernels, functor, div_up(operands.count, cells_to_a_total(kernels.of_cells, venue)),
+              write_totals, venue, scratch, total);
+}
+
+void fold_totals(const FoldKernels& kernels, const void* functor, Index count,
+                 const std::function<void(void* totals)>& write_totals, const Venue& venue,
+                 Allocation& scratch, void* total) {
+  // Each round folds the totals of the one before. They take turns with two parts of the scratch.
+  const Index shrinkage = cells_to_a_total(kernels.of_totals, venue);
+  const std::size_t first_bytes = align_up(count * kernels.total_bytes, allocation_alignment);
+  const std::size_t bytes = first_bytes + div_up(count, shrinkage) * kernels.total_bytes;
+  const Space space = space_of(venue.side);
+  if (scratch.bytes() < bytes || scratch.space() != space) scratch = Allocation(space, bytes);
+  auto* totals = static_cast<std::byte*>(scratch.data());
+  std::byte* next = totals + first_bytes;
+
+  write_totals(totals);
+  for (; count > 1; count = div_up(count, shrinkage)) {
+    run_kernel(kernels.of_totals, functor, {{totals}, next, count, {}}, venue, kernels.total_bytes);
+    std::swap(totals, next);
+  }
+  if (venue.side == Side::host) {
+    std::memcpy(total, totals, kernels.total_bytes);
+  } else {
+    copy_bytes(CopyDirection::device_to_host, total, totals, kernels.total_bytes, venue.stream);
+  }
+}
+
+}  // namespace pskel::detail

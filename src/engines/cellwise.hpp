@@ -1,0 +1,35 @@
+// Runs the kernels of maps and folds.
+#pragma once
+
+#include <functional>
+
+#include "pskel/containers/storage.hpp"
+#include "pskel/engines/cellwise.hpp"
+
+namespace pskel::detail {
+
+// Where they run.
+struct Venue {
+  Side side;
+  int threads;
+  StreamHandle stream;
+  bool flushes_denormals;
+};
+
+// On the GPU, it may return before the work is done.
+void map_cells(const CellwiseKernels& kernels, const void* functor, const Operands& operands,
+               const Venue& venue);
+
+// Leaves the total of one cell or more in `total`, on the host. It enlarges `scratch` as it needs.
+void fold_cells(const FoldKernels& kernels, const void* functor, const Operands& operands,
+                const Venue& venue, Allocation& scratch, void* total);
+
+// The same from `count` totals on the way, which `write_totals` leaves at the address it is given.
+void fold_totals(const FoldKernels& kernels, const void* functor, Index count,
+                 const std::function<void(void* totals)>& write_totals, const Venue& venue,
+                 Allocation& scratch, void* total);
+
+// How many threads are worth waking for so many cells.
+int threads_for(Index cells, int most);
+
+}  // namespace pskel::detail

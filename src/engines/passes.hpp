@@ -1,0 +1,23 @@
+// Carries a plan out, pass after pass.
+#pragma once
+
+#include "engines/engine.hpp"
+
+namespace pskel::detail {
+
+// Two grids that a plan's passes write in turn.
+struct Turns {
+  void* first;
+  void* second;
+
+  // The order in which the last pass writes `last`.
+  static Turns ending_in(void* last, void* other, const Plan& plan) {
+    return count_passes(plan) % 2 == 1 ? Turns{last, other} : Turns{other, last};
+  }
+};
+
+// Advances `pass.target` from the pass's inputs, and returns the grid that holds the result. The
+// earlier passes take wider boxes: all that the later ones will reach.
+void* take_passes(Engine& engine, const Plan& plan, Pass pass, Turns turns, std::size_t cell_bytes);
+
+}  // namespace pskel::detail
