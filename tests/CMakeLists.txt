@@ -13,7 +13,10 @@ add_test_program(pskel-tests
   differential/lines_and_volumes.cpp differential/plane_numbers.cpp differential/plane_reads.cpp
   differential/masks.cpp differential/plane_structs.cpp skeletons/masks.cpp skeletons/tuning.cpp
   skeletons/boundaries.cpp skeletons/endurance.cpp
-  skeletons/large.cpp skeletons/refusals.cpp skeletons/runs.cpp)
+  skeletons/large.cpp skeletons/refusals.cpp skeletons/runs.cpp differential/chains.cpp
+  skeletons/convergence.cpp skeletons/maps.cpp skeletons/reductions.cpp skeletons/watching.cpp
+  recipes/cavity.cpp recipes/dam_break.cpp recipes/heated_slab.cpp recipes/ising.cpp
+  recipes/poisson.cpp)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
   containers/containers.cpp engines/plans.cpp io/images.cpp io/npy.cpp io/outside_data.cpp
@@ -27,10 +30,11 @@ endif()
 foreach(suite runtime plans files numpy "outside files")
   add_suite(pskel-tests ${suite})
 endforeach()
-foreach(suite boundaries masks runs tuning refusals endurance large)
+foreach(suite boundaries masks runs tuning refusals endurance large convergence watching maps
+              reductions recipes)
   add_suite(pskel-tests ${suite} sequential openmp cuda)
 endforeach()
-foreach(suite numbers structs reads ranks masks)
+foreach(suite numbers structs reads ranks masks chains)
   add_suite(pskel-tests "differential ${suite}" openmp cuda)
 endforeach()
 add_suite(pskel-tests containers host cuda)
@@ -40,7 +44,7 @@ if(PSKEL_HAS_CUDA)
   target_sources(pskel-tests PRIVATE runtime/memory.cu runtime/thrust.cu)
 endif()
 add_suite(pskel-tests memory cuda)
-add_sanitized_suites(pskel-tests "differential*,boundaries,runs")
+add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions")
 
 if(PSKEL_APPS)
   add_executable(pskel-tests-apps apps/heat.cpp apps/hotspot.cpp apps/tools.cpp)

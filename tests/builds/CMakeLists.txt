@@ -25,6 +25,9 @@ if(PSKEL_INSTALL)
     COMPILER=${CMAKE_CXX_COMPILER} "FLAGS=${CMAKE_CXX_FLAGS}")
 endif()
 
+add_script(recipe-samples samples.cmake PAGE=${PROJECT_SOURCE_DIR}/docs/recipes.md
+  SOURCES=${PROJECT_SOURCE_DIR}/tests/recipes)
+
 # The file itself compiles, so each failure below comes from its one mistake.
 pskel_add_executable(pskel-no-mistake mistakes.cpp)
 
@@ -48,6 +51,9 @@ add_mistake(NOT_CONST "must be const")
 add_mistake(GHOST_NOT_CONST "ghost must be")
 add_mistake(TRUNCATES "floating-point value into an integer cell")
 add_mistake(NOT_TRIVIAL "must be trivially copyable")
+add_mistake(NARROW_INIT "init is narrower than the cells")
+add_mistake(NO_CHANGE "run_until needs the member")
+add_mistake(BAD_STAGE "wrong cell type")
 if(PSKEL_HAS_CUDA)
   add_mistake(NO_PSKEL_FN "functor_must_be_marked_PSKEL_FN")
 endif()

@@ -26,6 +26,15 @@ struct Functor {
 #endif
 };
 
+struct Pair {
+  int first;
+  int second;
+};
+
+struct Swap {
+  PSKEL_FN Pair operator()(Neighbours<Pair, 2> u) const { return {u(0, 0).second, u(0, 0).first}; }
+};
+
 int main() {
 #ifdef NOT_TRIVIAL
   const pskel::Array<std::string, 2> names(4, 4);
@@ -39,6 +48,14 @@ int main() {
 
 #ifdef MISSING_FIELD
   pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, Functor{}, grid.clone()).run(grid, 1);
+#elif defined(NARROW_INIT)
+  pskel::reduce(pskel::Array<float, 1>(4), 0, std::plus());
+#elif defined(NO_CHANGE)
+  pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, Swap{})
+      .run_until(pskel::Array<Pair, 2>(4, 4), {0, 9});
+#elif defined(BAD_STAGE)
+  pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, pskel::chain(Functor{}, Swap{}))
+      .run(grid, 1);
 #elif defined(MISSING_MASK)
   pskel::Stencil(pskel::Mask<int, 2>(), pskel::edge::clamp, Functor{}).run(grid, 1);
 #elif defined(SUM_WITHOUT_MASK)

@@ -58,6 +58,18 @@ void choose_faces(Trial& trial, Dice& dice) {
   }
 }
 
+// Some lie on the faces, and some on each other.
+void choose_probes(Trial& trial) {
+  Dice dice(trial.seed);
+  trial.probes.resize(dice.one_of({0, 1, 12}));
+  for (Point& probe : trial.probes) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto last = static_cast<int>(trial.extent[axis] - 1);
+      probe = probe.with(axis, dice.one_of({0, last, dice.from(0, last), dice.from(0, last)}));
+    }
+  }
+}
+
 // Tiles far smaller than the planner's put many seams into a small grid.
 void choose_plan(Trial& trial, Dice& dice, int rank, std::optional<EngineKind> engine) {
   trial.options = on_device();
@@ -66,6 +78,7 @@ void choose_plan(Trial& trial, Dice& dice, int rank, std::optional<EngineKind> e
   trial.options.checked = !engine && dice.from(0, 3) == 0;
   trial.overrides.engine = engine;
   trial.overrides.vector_bits = dice.one_of({128, 256, 512});
+  trial.overrides.pairs_rows = trial.seed % 2 == 0;
   if (engine && dice.from(0, 3) > 0) {
     trial.overrides.tile = {dice.from(9, 90), rank > 1 ? dice.from(5, 40) : 1,
                             rank > 2 ? dice.from(3, 12) : 1};
@@ -96,6 +109,7 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
                                                                           : 43);
     trial.is_wrapped = dice.from(0, 5) == 0;
     choose_faces(trial, dice);
+    choose_probes(trial);
     choose_plan(trial, dice, rank, engines[number % engines.size()]);
     if (is_first_round) trial.options.fused_steps = 0;
   }

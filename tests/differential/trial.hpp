@@ -16,6 +16,7 @@ struct Trial {
   std::array<std::optional<pskel::edge::Rule>, 6> faces;  // Nothing stands for a constant.
   std::int64_t first_step;
   int steps;
+  std::vector<pskel::detail::Point> probes;
   bool is_wrapped;  // The grid lies in the caller's memory, at an odd address.
   pskel::RunOptions options;
   pskel::detail::Overrides overrides;

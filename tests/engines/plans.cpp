@@ -7,8 +7,7 @@ using namespace pskel::detail;
 
 namespace {
 
-const CpuInfo server{
-    .threads = 16, .vector_bits = 512, .level1_bytes = 48 << 10, .level2_bytes = 2 << 20};
+const CpuFacts server{.threads = 16, .level2_bytes = 2 << 20};
 const GpuFacts card{.multiprocessors = 132,
                     .shared_bytes = 227 << 10,
                     .direct_run = 4,

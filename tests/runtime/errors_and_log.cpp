@@ -65,7 +65,7 @@ TEST_CASE("sizes are checked before a GPU is asked for") {
 
 TEST_CASE("the devices are described, or their absence explained") {
   CHECK(cpu_info().threads >= 1);
-  CHECK(cpu_info().level2_bytes > cpu_info().level1_bytes);
+  CHECK(cpu_info().level2_bytes >= 64 << 10);
   CHECK(gpus().empty() != why_no_gpu().empty());
   if (!gpus().empty()) return;
   const char* const reason = why_no_gpu().c_str();

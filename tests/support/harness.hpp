@@ -88,6 +88,13 @@ inline bool holds(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+inline int count_of(std::string_view text, std::string_view part) {
+  int count = 0;
+  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1))
+    ++count;
+  return count;
+}
+
 template <class T, class... Extents>
 pskel::Array<T, sizeof...(Extents)> array_of(std::vector<T> cells, Extents... extents) {
   return pskel::Array<T, sizeof...(Extents)>::wrap(cells, extents...).clone();
