@@ -18,6 +18,6 @@ add_app(pskel-heat heat.cpp)
 add_app(pskel-hotspot hotspot.cpp)
 add_app(pskel-info info.cpp)
 add_app(pskel-bench bench/heat_cases.cpp bench/weight_cases.cpp bench/model_cases.cpp
-  bench/line_and_volume_cases.cpp)
+  bench/line_and_volume_cases.cpp bench/solver_cases.cpp bench/fdtd_cases.cpp)
 target_sources(pskel-bench PRIVATE bench/main.cpp bench/measure.cpp bench/table.cpp
   bench/transfers.cpp)

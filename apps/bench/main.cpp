@@ -35,11 +35,13 @@ void complete(bench::Settings& settings) {
 
 std::vector<bench::Case> choose_cases(const bench::Settings& settings, const std::string& names) {
   std::vector<bench::Case> all;
-  for (const auto group :
-       {bench::heat_cases, bench::weight_cases, bench::model_cases, bench::line_and_volume_cases}) {
+  for (const auto group : {bench::heat_cases, bench::weight_cases, bench::model_cases,
+                           bench::line_and_volume_cases, bench::solver_cases}) {
     std::ranges::copy(group(), std::back_inserter(all));
   }
-  if (settings.on_gpu()) std::ranges::copy(bench::transfer_cases(), std::back_inserter(all));
+  for (const auto group : {bench::fdtd_cases, bench::transfer_cases}) {
+    if (settings.on_gpu()) std::ranges::copy(group(), std::back_inserter(all));
+  }
   if (names.empty()) return all;
 
   std::vector<bench::Case> chosen;

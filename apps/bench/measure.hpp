@@ -59,6 +59,8 @@ std::vector<Case> heat_cases();
 std::vector<Case> weight_cases();
 std::vector<Case> model_cases();
 std::vector<Case> line_and_volume_cases();
+std::vector<Case> solver_cases();
+std::vector<Case> fdtd_cases();
 std::vector<Case> transfer_cases();
 
 }  // namespace bench
