@@ -3,10 +3,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # CLI11 is slow to compile, so it is compiled once, and not by nvcc.
 add_library(pskel-app-support STATIC support/command_line.cpp support/columns.cpp support/values.cpp)
-target_include_directories(pskel-app-support PUBLIC .)
+target_include_directories(pskel-app-support PUBLIC . PRIVATE ../src)
 target_compile_definitions(pskel-app-support PRIVATE PSKEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
 pskel_enable_warnings(pskel-app-support)
+
+add_subdirectory(life)
 
 function(add_app name)
   pskel_add_executable(${name} ${ARGN})

@@ -49,12 +49,13 @@ int main(int argc, char** argv) {
   app::CommandLine flags("pskel-hotspot", "Finds a chip's temperature, by Rodinia's Hotspot model.",
                          "--temperature temp_512 --power power_512 --steps 2 --output chip.npy");
   flags.add_text("--temperature", "FILE", temperature_file,
-                 "The first temperatures of a square grid: one number a line, or .npy");
+                 "The first temperatures of a square grid: one number a line, or any grid file");
   flags.add_text("--power", "FILE", power_file, "Each cell's power, in the same form");
   flags.require("--temperature");
   flags.require("--power");
   flags.add_count("--steps", steps, "How many steps to take");
-  flags.add_text("--output", "FILE", output, "The last temperatures, as .npy or .png");
+  flags.add_text("--output", "FILE", output,
+                 "The last temperatures, as .npy, .png, .csv, .vti and so on");
   flags.add_run_options(options);
 
   return flags.run(argc, argv, [&] {

@@ -16,15 +16,10 @@ add_test_program(pskel-tests
   skeletons/large.cpp skeletons/refusals.cpp skeletons/runs.cpp)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
-  containers/containers.cpp engines/plans.cpp io/images.cpp io/npy.cpp io/outside_data.cpp
-  io/paths.cpp runtime/errors_and_log.cpp runtime/launch.cpp skeletons/host_functors.cpp)
-set_property(SOURCE io/npy.cpp PROPERTY COMPILE_DEFINITIONS PSKEL_PYTHON="${PSKEL_PYTHON}")
-if(nlohmann_json_FOUND)
-  target_link_libraries(pskel-tests PRIVATE nlohmann_json::nlohmann_json)
-  set_property(SOURCE io/outside_data.cpp PROPERTY COMPILE_DEFINITIONS PSKEL_HAS_JSON)
-endif()
+  containers/containers.cpp engines/plans.cpp
+  runtime/errors_and_log.cpp runtime/launch.cpp skeletons/host_functors.cpp)
 
-foreach(suite runtime plans files numpy "outside files")
+foreach(suite runtime plans)
   add_suite(pskel-tests ${suite})
 endforeach()
 foreach(suite boundaries masks runs tuning refusals endurance large)
@@ -52,4 +47,5 @@ if(PSKEL_APPS)
   add_suite(pskel-tests-apps rodinia sequential openmp cuda)
 endif()
 
+add_subdirectory(io)
 add_subdirectory(builds)

@@ -6,7 +6,7 @@
 
 namespace app {
 
-// Reads such a file, or a .npy file. Blank lines, and text from a # on, are passed over.
+// Reads such a file under any name, or a square grid in any format that `load` reads.
 pskel::Array<float, 2> load_square(const std::filesystem::path& path);
 
 }  // namespace app

@@ -45,15 +45,24 @@ Rgb8 shade(double fraction) {
   return {encode_srgb(red), encode_srgb(green), encode_srgb(blue)};
 }
 
+const std::array<Rgb8, shades>& colour_map() {
+  static const std::array<Rgb8, shades> map = [] {
+    std::array<Rgb8, shades> made{};
+    for (int level = 0; level < shades; ++level) made[level] = shade(level / (shades - 1.0));
+    return made;
+  }();
+  return map;
+}
+
 }  // namespace
 
-Cells paint(const CellsView& cells, std::optional<ColourRange> range) {
+Cells paint_cells(const CellsView& cells, std::optional<ColourRange> range, Palette palette) {
   const CellFormat format = cells.format;
-  if (format.channels == Channels::colour) throw IoError("colour cells take no colour range");
+  if (format.channels == Channels::colour) throw Error("colour cells take no colour map");
   if (range &&
       !(std::isfinite(range->low) && std::isfinite(range->high) && range->low < range->high)) {
-    throw IoError(text("a colour range must rise from one finite number to another, not from ",
-                       range->low, " to ", range->high));
+    throw Error(text("a colour range must rise from one finite number to another, not from ",
+                     range->low, " to ", range->high));
   }
   const Index count = cells.shape.extent.volume();
   const NumberReader read = reader_for(format);
@@ -73,16 +82,20 @@ Cells paint(const CellsView& cells, std::optional<ColourRange> range) {
   }
   if (low > high) low = high = 0;
 
-  std::array<Rgb8, shades> map{};
-  for (int level = 0; level < shades; ++level) map[level] = shade(level / (shades - 1.0));
   const long double scale = low < high ? shades / (high - low) : 1;
 
-  Cells picture(cells.shape, format_of<Rgb8>());
-  auto* const pixels = static_cast<Rgb8*>(picture.grid->write_host());
+  Cells picture(cells.shape, painted_format(palette));
+  std::byte* const pixels = picture.data();
+  const std::array<Rgb8, shades>& map = colour_map();
   for (Index index = 0; index < count; ++index) {
-    const auto level = static_cast<double>((value_of(index) - low) * scale);
-    pixels[index] = std::isnan(level) ? not_a_number
-                                      : map[static_cast<int>(std::clamp(level, 0.0, shades - 1.0))];
+    const auto place = static_cast<double>((value_of(index) - low) * scale);
+    const bool is_number = !std::isnan(place);
+    const int level = is_number ? static_cast<int>(std::clamp(place, 0.0, shades - 1.0)) : 0;
+    if (palette == Palette::grey) {
+      pixels[index] = static_cast<std::byte>(level);
+    } else {
+      reinterpret_cast<Rgb8*>(pixels)[index] = is_number ? map[level] : not_a_number;
+    }
   }
   return picture;
 }

@@ -8,8 +8,12 @@
 
 namespace pskel::detail {
 
-// Rgb8 cells, dark for low values and bright for high ones, and cyan for NaN. A complex number
-// shows its magnitude. With no range, the map spans the finite values.
-Cells paint(const CellsView& cells, std::optional<ColourRange> range);
+constexpr CellFormat painted_format(Palette palette) {
+  return palette == Palette::grey ? format_of<std::uint8_t>() : format_of<Rgb8>();
+}
+
+// Pixels that are dark for low values and bright for high ones. NaN is cyan, or black among greys.
+// A complex number shows its magnitude. With no range, the map spans the finite values.
+Cells paint_cells(const CellsView& cells, std::optional<ColourRange> range, Palette palette);
 
 }  // namespace pskel::detail

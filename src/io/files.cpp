@@ -1,7 +1,6 @@
 #include "pskel/io/files.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "io/colour_map.hpp"
 #include "io/formats.hpp"
@@ -11,66 +10,31 @@
 namespace pskel::detail {
 namespace {
 
-enum class FileKind { npy, png };
-
-FileKind kind_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  if (extension == ".npy") return FileKind::npy;
-  if (extension != ".png") throw IoError("the name must end in .npy or .png");
-  require_png();
-  return FileKind::png;
+const FileFormat& require_readable_format(const std::filesystem::path& path) {
+  const FileFormat& format = require_format(path);
+  if (format.read == nullptr) throw IoError(text(format.extension, " is written, but not read"));
+  return format;
 }
 
-// Whatever goes wrong with a file, the message names the file.
-template <class Action>
-auto naming_file(const char* verb, const std::filesystem::path& path, const Action& action) {
-  try {
-    return action();
-  } catch (const CudaError&) {
-    throw;
-  } catch (const Error& error) {
-    throw IoError(text("cannot ", verb, " '", path.string(), "': ", error.what()));
-  }
+bool needs_paint(const FileFormat& file_format, CellFormat format) {
+  const bool is_pixel = format.kind == NumberKind::unsigned_integer && format.number_bytes <= 2;
+  return file_format.palette != Palette::none && !is_pixel;
 }
 
-void write_image(OutputFile& file, const CellsView& cells, std::optional<ColourRange> range) {
-  if (cells.shape.extent.z > 1 || cells.shape.extent.volume() == 0) {
-    throw IoError(
-        text("an image cannot hold a grid of ", to_string(cells.shape), " cells: save it as .npy"));
-  }
-  const CellFormat format = cells.format;
-  if (format.kind == NumberKind::unsigned_integer && format.number_bytes <= 2 && !range) {
-    write_png(file, cells);
-  } else {
-    const Cells picture = paint(cells, range);
-    write_png(file, {*picture.grid, picture.format});
-  }
+// The caller may have changed wrapped memory since the last run.
+CellsView current_cells(Grid& grid, CellFormat format) {
+  Transfers transfers;
+  grid.settle(transfers);
+  return {grid, format};
 }
 
 }  // namespace
 
-Shape fit_shape(std::span<const Index> extents, int rank) {
-  Shape shape{rank, {1, 1, 1}};
-  for (int axis = 0; axis < std::ssize(extents); ++axis) {
-    if (axis < rank) {
-      shape.extent = shape.extent.with(axis, checked_extent(extents[axis]));
-    } else if (extents[axis] != 1) {
-      throw IoError(text("it has ", extents.size(), " axes, but the Array has rank ", rank));
-    }
-  }
-  return shape;
-}
-
 std::shared_ptr<Grid> load_grid(const std::filesystem::path& path, CellFormat format, int rank) {
   return naming_file("load", path, [&] {
-    const FileKind kind = kind_of(path);
+    const FileFormat& file_format = require_readable_format(path);
     InputFile file(path);
-    const Cells cells = kind == FileKind::npy
-                            ? read_npy(file, rank, format.channels == Channels::colour)
-                            : read_png(file, rank);
+    const Cells cells = file_format.read(file, {rank, format});
     return cells.format == format ? cells.grid : convert({*cells.grid, cells.format}, format).grid;
   });
 }
@@ -78,25 +42,52 @@ std::shared_ptr<Grid> load_grid(const std::filesystem::path& path, CellFormat fo
 void save_grid(const std::filesystem::path& path, Grid& grid, CellFormat format,
                std::optional<ColourRange> range) {
   naming_file("save", path, [&] {
-    const FileKind kind = kind_of(path);
-    if (kind == FileKind::npy && range) throw IoError("only an image takes a colour range");
-    Transfers transfers;
-    grid.settle(transfers);
+    const FileFormat& file_format = require_format(path);
+    const Palette palette = file_format.palette;
+    if (range && palette == Palette::none) throw IoError("only an image takes a colour range");
+    const bool paints = range || needs_paint(file_format, format);
+    file_format.check(grid.shape(), paints ? painted_format(palette) : format);
+
     OutputFile file(path);
-    if (kind == FileKind::npy) {
-      write_npy(file, {grid, format});
+    const CellsView cells = current_cells(grid, format);
+    if (paints) {
+      const Cells picture = paint_cells(cells, range, palette);
+      file_format.write(file, {*picture.grid, picture.format});
     } else {
-      write_image(file, {grid, format}, range);
+      file_format.write(file, cells);
     }
     file.commit();
   });
 }
 
+void check_save_grid(const std::filesystem::path& path, Shape shape, CellFormat format) {
+  check_save_path(path);
+  naming_file("save", path, [&] {
+    const FileFormat& file_format = require_format(path);
+    const bool paints = needs_paint(file_format, format);
+    file_format.check(shape, paints ? painted_format(file_format.palette) : format);
+  });
+}
+
+std::shared_ptr<Grid> paint_grid(Grid& grid, CellFormat format, std::optional<ColourRange> range) {
+  return paint_cells(current_cells(grid, format), range, Palette::colour).grid;
+}
+
 }  // namespace pskel::detail
+
+pskel::FileInfo pskel::inspect(const std::filesystem::path& path) {
+  return detail::naming_file("load", path, [&] {
+    const detail::FileFormat& file_format = detail::require_readable_format(path);
+    detail::InputFile file(path);
+    const auto [extents, format] = file_format.inspect(file);
+    const int rank = static_cast<int>(std::clamp<std::size_t>(extents.size(), 1, 3));
+    return FileInfo(detail::fit_shape(extents, rank), format);
+  });
+}
 
 void pskel::check_save_path(const std::filesystem::path& path) {
   detail::naming_file("save", path, [&] {
-    detail::kind_of(path);
+    detail::require_format(path);
     const detail::OutputFile never_committed(path);
   });
 }

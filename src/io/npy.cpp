@@ -5,6 +5,7 @@
 
 #include "io/formats.hpp"
 #include "io/npy_header.hpp"
+#include "io/numbers.hpp"
 #include "pskel/runtime/launch.hpp"
 #include "runtime/text.hpp"
 
@@ -12,6 +13,7 @@ namespace pskel::detail {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::size_t longest_header = 1 << 20;
 
 NpyHeader read_header(InputFile& file) {
   std::array<char, magic.size() + 2> start{};
@@ -27,65 +29,125 @@ NpyHeader read_header(InputFile& file) {
   std::size_t length = 0;
   for (int place = 3; place >= 0; --place) length = length << 8 | length_bytes[place];
   if (length > file.bytes_left()) throw IoError("it ends inside its header");
+  if (length > longest_header) {
+    throw IoError(text("its header claims ", length, " bytes, and the limit is ", longest_header));
+  }
   std::string dictionary(length, ' ');
   file.read(dictionary.data(), length);
   return parse_npy_header(dictionary);
 }
 
-// Rearranges items whose first axis is contiguous so that their last axis is.
-void copy_from_fortran_order(std::byte* destination, const std::byte* source, std::size_t bytes,
-                             const NpyHeader& header) {
-  const std::vector<Index>& shape = header.shape;
-  const std::size_t item_bytes = header.format.cell_bytes();
-  std::vector<Index> index(shape.size());
-  for (std::size_t read = 0; read < bytes; read += item_bytes) {
-    Index item = 0;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) item = item * shape[axis] + index[axis];
-    std::memcpy(destination + item * item_bytes, source + read, item_bytes);
-    for (std::size_t axis = 0; axis < shape.size() && ++index[axis] == shape[axis]; ++axis) {
-      index[axis] = 0;
+// Takes items whose first axis is contiguous, and lays them out so that their last axis is.
+class Transposer {
+ public:
+  Transposer(const std::vector<Index>& shape, std::size_t item_bytes) : item_bytes_(item_bytes) {
+    std::size_t stride = item_bytes;
+    for (auto extent = shape.rbegin(); extent != shape.rend(); stride *= *extent++) {
+      if (*extent > 1) axes_.insert(axes_.begin(), {static_cast<std::size_t>(*extent), stride});
+    }
+  }
+
+  // Each call goes on from where the last one stopped.
+  void place(std::span<const std::byte> items, std::byte* grid) {
+    for (std::size_t at = 0; at < items.size(); at += item_bytes_) {
+      std::memcpy(grid + offset_, &items[at], item_bytes_);
+      for (Axis& axis : axes_) {
+        offset_ += axis.stride;
+        if (++axis.index < axis.extent) break;
+        offset_ -= axis.extent * axis.stride;
+        axis.index = 0;
+      }
+    }
+  }
+
+ private:
+  struct Axis {
+    std::size_t extent;
+    std::size_t stride;
+    std::size_t index = 0;
+  };
+
+  std::vector<Axis> axes_;
+  std::size_t item_bytes_;
+  std::size_t offset_ = 0;
+};
+
+void read_in_native_form(InputFile& file, const NpyHeader& header, std::span<std::byte> items) {
+  file.read(items.data(), items.size());
+  if (header.swaps_bytes) swap_bytes(items, header.format.number_bytes);
+  // NumPy takes any byte but 0 as true, and C++ allows only 1.
+  if (header.format.kind == NumberKind::boolean) {
+    for (std::byte& item : items) item = static_cast<std::byte>(item != std::byte{0});
+  }
+}
+
+// Reorders and converts a piece at a time, so that no second grid is ever in memory.
+void read_in_pieces(InputFile& file, const NpyHeader& header, CellFormat item, const Cells& cells) {
+  constexpr std::size_t items_in_a_piece = 1 << 14;
+  const std::size_t count = cells.bytes() / item.cell_bytes();
+  std::vector<std::byte> stored;
+  std::vector<std::byte> converted;
+  Transposer transposer(header.shape, item.cell_bytes());
+  for (std::size_t done = 0; done < count; done += items_in_a_piece) {
+    const std::size_t items = std::min(items_in_a_piece, count - done);
+    stored.resize(items * header.format.cell_bytes());
+    read_in_native_form(file, header, stored);
+    if (!header.fortran_order) {
+      convert(stored, header.format, cells.data() + done * item.cell_bytes(), item);
+    } else if (header.format == item) {
+      transposer.place(stored, cells.data());
+    } else {
+      converted.resize(items * item.cell_bytes());
+      convert(stored, header.format, converted.data(), item);
+      transposer.place(converted, cells.data());
     }
   }
 }
 
-}  // namespace
-
-Cells read_npy(InputFile& file, int rank, bool as_colour) {
-  const NpyHeader header = read_header(file);
-  std::vector<Index> extents(header.shape.rbegin(), header.shape.rend());
-  CellFormat format = header.format;
+// With `as_colour`, the array's last axis is its channels.
+Contents contents_of(const NpyHeader& header, bool as_colour) {
+  Contents contents{{header.shape.rbegin(), header.shape.rend()}, header.format};
   if (as_colour) {
-    if (extents.empty() || extents.front() != 3 || format.channels != Channels::scalar) {
+    if (header.shape.empty() || header.shape.back() != 3 ||
+        header.format.channels != Channels::scalar) {
       throw IoError("colour cells need a last axis of 3 real numbers");
     }
-    extents.erase(extents.begin());
-    format.channels = Channels::colour;
+    contents.extents.erase(contents.extents.begin());
+    contents.format.channels = Channels::colour;
   }
+  return contents;
+}
 
-  const Shape shape = fit_shape(extents, rank);
-  const long double claimed = static_cast<long double>(shape.extent.x * shape.extent.y) *
-                              shape.extent.z * format.cell_bytes();
-  if (claimed > file.bytes_left()) {
-    throw IoError(text("it ends too soon: its header promises ", to_string(shape),
-                       " cells, but only ", file.bytes_left(), " bytes follow"));
+}  // namespace
+
+Contents inspect_npy(InputFile& file) {
+  const NpyHeader header = read_header(file);
+  // Three axes are a volume, even if the last has extent 3. Four can only be a volume in colour.
+  const bool as_colour =
+      header.shape.size() == 4 && header.shape.front() != 1 && header.shape.back() == 3 &&
+      (header.format == format_of<std::uint8_t>() || header.format == format_of<std::uint16_t>());
+  Contents contents = contents_of(header, as_colour);
+  require_bytes(fit_shape(contents.extents, 3), contents.format.cell_bytes(), file.bytes_left());
+  if (contents.format == CellFormat{NumberKind::floating_point, 2}) {
+    contents.format = format_of<float>();
   }
-  Cells cells(shape, format);
-  std::byte* const data = cells.data();
-  const std::size_t bytes = cells.grid->storage().bytes();
-  if (header.fortran_order) {
-    const Allocation stored(Space::host, bytes);
-    file.read(stored.data(), bytes);
-    copy_from_fortran_order(data, static_cast<const std::byte*>(stored.data()), bytes, header);
+  return contents;
+}
+
+Cells read_npy(InputFile& file, Wanted wanted) {
+  const NpyHeader header = read_header(file);
+  const bool as_colour = wanted.format.channels == Channels::colour;
+  const Contents contents = contents_of(header, as_colour);
+  const Shape shape = fit_shape(contents.extents, wanted.rank);
+  require_bytes(shape, contents.format.cell_bytes(), file.bytes_left());
+
+  Cells cells(shape, wanted.format);
+  CellFormat item = wanted.format;  // What one item of NumPy's array becomes.
+  if (as_colour) item.channels = Channels::scalar;
+  if (header.format == item && !header.fortran_order) {
+    read_in_native_form(file, header, {cells.data(), cells.bytes()});
   } else {
-    file.read(data, bytes);
-  }
-
-  for (std::size_t at = 0; header.swaps_bytes && at < bytes; at += format.number_bytes) {
-    std::reverse(data + at, data + at + format.number_bytes);
-  }
-  // NumPy takes any byte but 0 as true, and C++ allows only 1.
-  for (std::size_t at = 0; format.kind == NumberKind::boolean && at < bytes; ++at) {
-    data[at] = static_cast<std::byte>(data[at] != std::byte{0});
+    read_in_pieces(file, header, item, cells);
   }
   return cells;
 }
@@ -103,8 +165,8 @@ void write_npy(OutputFile& file, const CellsView& cells) {
   dictionary.resize(length - 1, ' ');
   const std::string header = text(magic, '\1', '\0', static_cast<char>(length % 256),
                                   static_cast<char>(length / 256), dictionary, '\n');
-  file.write(header.data(), header.size());
-  file.write(cells.data, cells.shape.extent.volume() * cells.format.cell_bytes());
+  file.write(header);
+  file.write(cells.data, cells.bytes());
 }
 
 }  // namespace pskel::detail

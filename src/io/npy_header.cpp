@@ -4,6 +4,7 @@
 #include <charconv>
 #include <set>
 
+#include "io/lines.hpp"
 #include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 constexpr std::string_view kind_letters = "biuf";  // In the order of NumberKind.
+constexpr std::size_t most_axes = 64;
 
 // Reads the few Python literals that a header holds.
 class Scanner {
@@ -64,6 +66,7 @@ class Scanner {
     expect("(");
     for (bool closed = take(")"); !closed; closed = closes(")")) {
       require(!at_end(), "an extent");
+      require(values.size() < most_axes, "no more axes than NumPy allows");
       Index& value = values.emplace_back();
       const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
       require(error == std::errc{} && value >= 0, "an extent");
@@ -87,7 +90,7 @@ void parse_type(std::string_view type, NpyHeader& header) {
   const std::set<std::string_view> known{"b1", "i1", "i2", "i4", "i8",  "u1", "u2",  "u4",
                                          "u8", "f2", "f4", "f8", "f16", "c8", "c16", "c32"};
   if (!known.contains(name)) {
-    throw IoError(text("its type, '", type, "', is no integer, float, complex or bool"));
+    throw IoError(text("its type, ", excerpt(type), ", is no integer, float, complex or bool"));
   }
   const std::size_t bytes = std::stoul(std::string(name.substr(1)));
   header.format = name[0] == 'c'

@@ -1,5 +1,6 @@
 #include "io/numbers.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
@@ -10,21 +11,6 @@
 
 namespace pskel::detail {
 namespace {
-
-// Calls `visit` with a zero of the format's number type.
-template <class Visit>
-auto with_number_type(CellFormat format, const Visit& visit) {
-  const std::size_t bytes = format.number_bytes;
-  if (format.kind == NumberKind::boolean) return visit(false);
-  if (format.kind == NumberKind::floating_point) {
-    return bytes == 4 ? visit(0.0F) : bytes == 8 ? visit(0.0) : visit(0.0L);
-  }
-  const bool is_signed = format.kind == NumberKind::signed_integer;
-  if (bytes == 1) return is_signed ? visit(std::int8_t{}) : visit(std::uint8_t{});
-  if (bytes == 2) return is_signed ? visit(std::int16_t{}) : visit(std::uint16_t{});
-  if (bytes == 4) return is_signed ? visit(std::int32_t{}) : visit(std::uint32_t{});
-  return is_signed ? visit(std::int64_t{}) : visit(std::uint64_t{});
-}
 
 template <class Number>
 long double read_number(const std::byte* source) {
@@ -55,7 +41,39 @@ void write_number(std::byte* destination, long double value, bool may_round) {
   std::memcpy(destination, &number, sizeof(Number));
 }
 
+// The size is a constant so that the inner loop unrolls.
+template <std::size_t number_bytes>
+void reverse_each(std::span<std::byte> numbers) {
+  for (std::size_t at = 0; at < numbers.size(); at += number_bytes) {
+    std::array<std::byte, number_bytes> number{};
+    std::memcpy(number.data(), &numbers[at], number_bytes);
+    std::ranges::reverse_copy(number, &numbers[at]);
+  }
+}
+
+// NumPy saves doubles and most stencils take floats, so this way has a loop of its own. It returns
+// false if it met a value that needs a closer look.
+bool narrow_to_floats(std::span<const std::byte> doubles, std::byte* floats) {
+  bool all_in_range = true;
+  for (std::size_t index = 0; index < doubles.size() / sizeof(double); ++index) {
+    double wide = 0;
+    std::memcpy(&wide, &doubles[index * sizeof(double)], sizeof(double));
+    const bool in_range = !(std::abs(wide) > std::numeric_limits<float>::max());
+    const auto narrow = static_cast<float>(in_range ? wide : 0);
+    std::memcpy(floats + index * sizeof(float), &narrow, sizeof(float));
+    all_in_range &= in_range;
+  }
+  return all_in_range;
+}
+
 }  // namespace
+
+void swap_bytes(std::span<std::byte> numbers, std::size_t number_bytes) {
+  if (number_bytes == 2) reverse_each<2>(numbers);
+  if (number_bytes == 4) reverse_each<4>(numbers);
+  if (number_bytes == 8) reverse_each<8>(numbers);
+  if (number_bytes == 16) reverse_each<16>(numbers);
+}
 
 NumberReader reader_for(CellFormat format) {
   if (format.kind == NumberKind::floating_point && format.number_bytes == 2) return &read_half;
@@ -63,22 +81,24 @@ NumberReader reader_for(CellFormat format) {
       format, []<class Number>(Number) -> NumberReader { return &read_number<Number>; });
 }
 
-Cells convert(const CellsView& cells, CellFormat format) {
-  const CellFormat from = cells.format;
-  if (from.channels == Channels::complex && format.channels != Channels::complex) {
+void convert(std::span<const std::byte> cells, CellFormat from, std::byte* destination,
+             CellFormat to) {
+  if (from.channels == Channels::complex && to.channels != Channels::complex) {
     throw IoError("it holds complex numbers, and the Array's cells are not complex");
   }
-  const bool to_brightness = from.channels == Channels::colour && format.channels != from.channels;
+  if (from == format_of<double>() && to == format_of<float>() &&
+      narrow_to_floats(cells, destination)) {
+    return;
+  }
+  const bool to_brightness = from.channels == Channels::colour && to.channels != from.channels;
   const bool may_round = to_brightness || (from.kind == NumberKind::floating_point &&
-                                           format.kind == NumberKind::floating_point);
+                                           to.kind == NumberKind::floating_point);
   const NumberReader read = reader_for(from);
   const NumberWriter write = with_number_type(
-      format, []<class Number>(Number) -> NumberWriter { return &write_number<Number>; });
+      to, []<class Number>(Number) -> NumberWriter { return &write_number<Number>; });
 
-  Cells result(cells.shape, format);
-  const std::byte* source = cells.data;
-  std::byte* destination = result.data();
-  for (Index left = cells.shape.extent.volume(); left > 0; --left) {
+  const std::byte* source = cells.data();
+  for (std::size_t left = cells.size() / from.cell_bytes(); left > 0; --left) {
     std::array<long double, 3> numbers{};
     for (std::size_t n = 0; n < from.numbers(); ++n, source += from.number_bytes) {
       numbers[n] = read(source);
@@ -86,13 +106,18 @@ Cells convert(const CellsView& cells, CellFormat format) {
     if (to_brightness) {
       // Rec. 601's weights, in whole numbers so that a grey pixel keeps its value exactly.
       numbers = {(299 * numbers[0] + 587 * numbers[1] + 114 * numbers[2]) / 1000};
-    } else if (from.channels == Channels::scalar && format.channels == Channels::colour) {
+    } else if (from.channels == Channels::scalar && to.channels == Channels::colour) {
       numbers = {numbers[0], numbers[0], numbers[0]};
     }
-    for (std::size_t n = 0; n < format.numbers(); ++n, destination += format.number_bytes) {
+    for (std::size_t n = 0; n < to.numbers(); ++n, destination += to.number_bytes) {
       write(destination, numbers[n], may_round);
     }
   }
+}
+
+Cells convert(const CellsView& cells, CellFormat format) {
+  Cells result(cells.shape, format);
+  convert({cells.data, cells.bytes()}, cells.format, result.data(), format);
   return result;
 }
 

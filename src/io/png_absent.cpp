@@ -12,7 +12,8 @@ namespace {
 }  // namespace
 
 void require_png() { refuse(); }
-Cells read_png(InputFile& /*file*/, int /*rank*/) { refuse(); }
+Contents inspect_png(InputFile& /*file*/) { refuse(); }
+Cells read_png(InputFile& /*file*/, Wanted /*wanted*/) { refuse(); }
 void write_png(OutputFile& /*file*/, const CellsView& /*cells*/) { refuse(); }
 
 }  // namespace pskel::detail

@@ -1,7 +1,6 @@
 // PNG, through libpng. Its errors arrive as exceptions thrown from its callbacks.
 #include <png.h>
 
-#include <array>
 #include <bit>
 
 #include "io/formats.hpp"
@@ -51,13 +50,9 @@ void use_native_byte_order(png_structp png) {
   if (std::endian::native == std::endian::little) png_set_swap(png);
 }
 
-}  // namespace
-
-void require_png() {}
-
-Cells read_png(InputFile& file, int rank) {
+// Reads up to the pixels, and asks for them as grey or RGB of 8 or 16 bits.
+Contents read_header(InputFile& file, const Codec& codec) {
   const std::uint64_t file_bytes = file.bytes_left();
-  const Codec codec(true);
   png_structp png = codec.png;
   png_set_read_fn(png, &file, [](png_structp reader, png_bytep bytes, std::size_t count) {
     static_cast<InputFile*>(png_get_io_ptr(reader))->read(bytes, count);
@@ -65,22 +60,35 @@ Cells read_png(InputFile& file, int rank) {
   png_read_info(png, codec.info);
 
   // Deflate shrinks nothing more than 1032 times, so a small file cannot ask for a vast grid.
-  const std::array<Index, 2> extents{png_get_image_width(png, codec.info),
-                                     png_get_image_height(png, codec.info)};
-  if (png_get_rowbytes(png, codec.info) / 1032.0L * extents[1] > file_bytes) {
-    throw IoError(text("it ends too soon: its header promises ", extents[0], " x ", extents[1],
-                       " pixels, but it has only ", file_bytes, " bytes"));
-  }
+  const std::vector<Index> extents{png_get_image_width(png, codec.info),
+                                   png_get_image_height(png, codec.info)};
+  const int pixel_bits = png_get_bit_depth(png, codec.info) * png_get_channels(png, codec.info);
+  require_bytes(fit_shape(extents, 2), pixel_bits / 8.0L / 1032, file_bytes);
 
   png_set_expand(png);  // Palettes become colours, and 1 to 4 bits become 8.
   png_set_strip_alpha(png);
   use_native_byte_order(png);
-  const int passes = png_set_interlace_handling(png);
+  png_set_interlace_handling(png);
   png_read_update_info(png, codec.info);
 
   const CellFormat format{NumberKind::unsigned_integer, png_get_bit_depth(png, codec.info) / 8U,
                           static_cast<Channels>(png_get_channels(png, codec.info))};
-  Cells cells(fit_shape(extents, rank), format);
+  return {extents, format};
+}
+
+}  // namespace
+
+void require_png() {}
+
+Contents inspect_png(InputFile& file) { return read_header(file, Codec(true)); }
+
+Cells read_png(InputFile& file, Wanted wanted) {
+  const Codec codec(true);
+  png_structp png = codec.png;
+  const auto [extents, format] = read_header(file, codec);
+  Cells cells(fit_shape(extents, wanted.rank), format);
+  const bool is_interlaced = png_get_interlace_type(png, codec.info) != PNG_INTERLACE_NONE;
+  const int passes = is_interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1;
   for (int pass = 0; pass < passes; ++pass) {
     for (Index y = 0; y < extents[1]; ++y) {
       std::byte* const row = cells.data() + y * extents[0] * format.cell_bytes();

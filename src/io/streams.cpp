@@ -1,5 +1,6 @@
 #include "io/streams.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,6 +28,13 @@ std::filesystem::path follow_links(std::filesystem::path path) {
   throw IoError("its symbolic links form a loop");
 }
 
+// A file that is about to be replaced need not stay in the system's cache, and its pages then serve
+// the draft. This is only advice: the file stays whole, and a refusal does no harm.
+void release_cached_pages(const std::filesystem::path& path) {
+  const std::unique_ptr<std::FILE, CloseFile> old(std::fopen(path.c_str(), "rbe"));
+  if (old) posix_fadvise(fileno(old.get()), 0, 0, POSIX_FADV_DONTNEED);
+}
+
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path) {
@@ -45,6 +53,26 @@ void InputFile::read(void* destination, std::size_t bytes) {
     throw IoError("it ends too soon");
   }
   bytes_left_ -= bytes;
+}
+
+std::string InputFile::read_rest() {
+  std::string bytes(bytes_left_, '\0');
+  read(bytes.data(), bytes.size());
+  return bytes;
+}
+
+int InputFile::take() {
+  if (bytes_left_ == 0) return EOF;
+  const int byte = getc_unlocked(file_.get());
+  if (byte == EOF && std::ferror(file_.get()) != 0) throw_system_error();
+  if (byte != EOF) --bytes_left_;
+  return byte;
+}
+
+int InputFile::peek() {
+  const int byte = take();
+  if (byte != EOF && std::ungetc(byte, file_.get()) != EOF) ++bytes_left_;
+  return byte;
 }
 
 OutputFile::OutputFile(const std::filesystem::path& path) : path_(follow_links(path)) {
@@ -71,6 +99,8 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(const void* source, std::size_t bytes) {
+  constexpr std::size_t large = 16 << 20;
+  if (bytes >= large) release_cached_pages(path_);
   if (bytes > 0 && std::fwrite(source, 1, bytes, file_.get()) != bytes) throw_system_error();
 }
 

@@ -6,6 +6,10 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <string>
+#include <string_view>
+
+#include "pskel/runtime/error.hpp"
 
 namespace pskel::detail {
 
@@ -21,6 +25,11 @@ class InputFile {
   std::uint64_t bytes_left() const noexcept { return bytes_left_; }
 
   void read(void* destination, std::size_t bytes);
+  std::string read_rest();
+
+  // The next byte, or EOF. `peek` leaves it to be read again.
+  int take();
+  int peek();
 
  private:
   std::unique_ptr<std::FILE, CloseFile> file_;
@@ -36,6 +45,7 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   void write(const void* source, std::size_t bytes);
+  void write(std::string_view bytes) { write(bytes.data(), bytes.size()); }
   void commit();
 
  private:
@@ -43,5 +53,22 @@ class OutputFile {
   std::filesystem::path draft_;
   std::unique_ptr<std::FILE, CloseFile> file_;
 };
+
+// Whatever goes wrong with a file, the message names the file.
+template <class Action>
+auto naming_file(const std::string& verb, const std::filesystem::path& path, const Action& action) {
+  const auto refusal = [&](const char* reason) {
+    return IoError("cannot " + verb + " '" + path.string() + "': " + reason);
+  };
+  try {
+    return action();
+  } catch (const CudaError&) {
+    throw;
+  } catch (const Error& error) {
+    throw refusal(error.what());
+  } catch (const std::bad_alloc&) {
+    throw refusal("the host is out of memory");
+  }
+}
 
 }  // namespace pskel::detail

@@ -40,6 +40,20 @@ TEST_CASE("other cells go through a map that grows lighter, over their range or 
   CHECK_REFUSED(IoError, "must rise", save("odd.png", ramp, {1, 1}));
 }
 
+TEST_CASE("paint gives the colours that save does") {
+  const ScratchFolder folder;
+  const Array<float, 2> grid = array_of<float>({0, 1, 2, NAN, 7, -3}, 3, 2);
+  save("own.png", grid);
+  save("given.png", grid, {0, 2});
+  const Array<Rgb8, 2> picture = paint(grid);
+  CHECK(picture.height() == 2);
+  CHECK((cells_of(picture) == cells_of(load<Rgb8, 2>("own.png"))));
+  CHECK((cells_of(paint(grid, {0, 2})) == cells_of(load<Rgb8, 2>("given.png"))));
+  CHECK((cells_of(paint(array_of<std::uint8_t>({1, 0}, 2))) ==
+         std::vector{picture(1, 1), picture(2, 1)}));
+  CHECK_REFUSED(Error, "take no colour map", paint(picture));
+}
+
 TEST_CASE("a damaged image is refused") {
   const ScratchFolder folder;
   save("whole.png", array_of<std::uint8_t>({1, 2, 3, 4}, 2, 2));

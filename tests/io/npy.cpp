@@ -3,26 +3,11 @@
 #include <cmath>
 #include <complex>
 
-#include "support/harness.hpp"
+#include "io/files.hpp"
 
 using namespace pskel;
 using namespace test;
 using namespace std::string_literals;
-
-namespace {
-
-void write_npy(const char* path, std::string dictionary, const std::string& cells) {
-  dictionary += '\n';
-  const std::string length{static_cast<char>(dictionary.size() % 256),
-                           static_cast<char>(dictionary.size() / 256)};
-  write_file(path, "\x93NUMPY\1\0"s + length + dictionary + cells);
-}
-
-std::string header(const std::string& type, const std::string& shape) {
-  return "{'descr': '" + type + "', 'fortran_order': False, 'shape': " + shape + ", }";
-}
-
-}  // namespace
 
 TEST_SUITE_BEGIN("files");
 
@@ -40,11 +25,11 @@ TEST_CASE_TEMPLATE("a volume makes the round trip", T, bool, std::int8_t, std::u
 
 TEST_CASE("old and long headers load, and missing axes count as 1") {
   const ScratchFolder folder;
-  write_npy("old.npy", header("|u1", "(2L,)"), "\3\4");
+  write_file("old.npy", npy_bytes(npy_header("|u1", "(2L,)"), "\3\4"));
   CHECK(cells_of(load<int, 1>("old.npy")) == std::vector{3, 4});
-  std::string padded = header(">i2", "(2,)");
+  std::string padded = npy_header(">i2", "(2,)");
   padded.resize(1023, ' ');
-  write_npy("long.npy", padded, "\1\2\xff\xfe");
+  write_file("long.npy", npy_bytes(padded, "\1\2\xff\xfe"));
   const Array<double, 3> volume = load<double, 3>("long.npy");
   CHECK(cells_of(volume) == std::vector<double>{258, -2});
   CHECK(std::vector{volume.width(), volume.height(), volume.depth()} == std::vector{2, 1, 1});
@@ -73,30 +58,45 @@ TEST_CASE("a damaged .npy file is refused, without the memory that it claims") {
   }
   const CapturedLog log(LogLevel::debug);
   for (const std::string& dictionary :
-       {header("<f4", "(50000, 50000)"), header("<f4", "(-1,)"), header("<f4", "(99999999999,)"),
-        header("|O", "(1,)"), header("<f4", "(1,"), "{'shape': (1,)}"s, "nonsense"s}) {
-    write_npy("bad.npy", dictionary, "1234");
+       {npy_header("<f4", "(50000, 50000)"), npy_header("<f4", "(-1,)"),
+        npy_header("<f4", "(99999999999,)"), npy_header("|O", "(1,)"), npy_header("<f4", "(1,"),
+        "{'shape': (1,)}"s, "nonsense"s}) {
+    write_file("bad.npy", npy_bytes(dictionary, "1234"));
     CHECK_REFUSED(IoError, "cannot load 'bad.npy'", load<float, 2>("bad.npy"));
   }
   CHECK(log.text().empty());
 }
 
-TEST_SUITE_END();
-TEST_SUITE_BEGIN("numpy");
-
-TEST_CASE("NumPy reads what is saved") {
+TEST_CASE("a .npy file in any order and type takes the memory of one grid") {
   const ScratchFolder folder;
-  const std::string python = "'" PSKEL_PYTHON "' -c ";
-  if (run_command(python + "'import numpy'").status != 0) return skip("there is no NumPy");
-  save("line.npy", array_of<float>({1.5, 2, 3}, 3));
-  save("plane.npy", array_of<std::int16_t>({1, 2, 3, 4, 5, -6}, 3, 2));
-  save("colour.npy", array_of<Rgb8>({{1, 2, 3}, {4, 5, 6}}, 2, 1));
-  const Outcome outcome = run_command(python + R"('import numpy
-for name in "line", "plane", "colour":
-  cells = numpy.load(name + ".npy")
-  print(cells.shape, cells.dtype, cells.tolist())')");
-  CHECK(outcome.out ==
-        "(3,) float32 [1.5, 2.0, 3.0]\n"
-        "(2, 3) int16 [[1, 2, 3], [4, 5, -6]]\n"
-        "(1, 2, 3) uint8 [[[1, 2, 3], [4, 5, 6]]]\n");
+  for (const std::string& dictionary :
+       {npy_header("<f4", "(300, 200)"), npy_header(">f4", "(300, 200)", true),
+        npy_header("<f8", "(300, 200)"), npy_header(">i2", "(300, 200)", true)}) {
+    write_file("zeros.npy", npy_bytes(dictionary, std::string(300 * 200 * 8, '\0')));
+    const CapturedLog log(LogLevel::debug);
+    const Array<float, 2> loaded = load<float, 2>("zeros.npy");
+    save("copy.npy", loaded);
+    CHECK(log.text() == "debug: allocated 240000 bytes of host memory\n");
+  }
+}
+
+TEST_CASE("doubles narrow to floats, unless they are too large") {
+  const ScratchFolder folder;
+  save("wide.npy", array_of<double>({0.1, -1e-60, 3}, 3));
+  CHECK(cells_of(load<float, 1>("wide.npy")) == std::vector<float>{0.1F, 0, 3});
+  save("wide.npy", array_of<double>({1, -INFINITY}, 2));
+  CHECK(cells_of(load<float, 1>("wide.npy")) == std::vector<float>{1, -INFINITY});
+  save("wide.npy", array_of<double>({1, 1e39}, 2));
+  CHECK_REFUSED(IoError, "1e+39, does not fit", load<float, 1>("wide.npy"));
+}
+
+TEST_CASE("colour in Fortran order keeps its channels together") {
+  const ScratchFolder folder;
+  write_file("colour.npy", npy_bytes(npy_header("|u1", "(1, 2, 3)", true), "\1\2\3\4\5\6"));
+  CHECK((cells_of(load<Rgb16, 2>("colour.npy")) == std::vector<Rgb16>{{1, 3, 5}, {2, 4, 6}}));
+}
+
+TEST_CASE("a header's own words cannot break the message into lines") {
+  const ScratchFolder folder;
+  check_unreadable("odd.npy", npy_bytes(npy_header("\v", "(1,)"), ""), "its type, '\\x0B', is no");
 }

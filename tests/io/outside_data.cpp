@@ -36,9 +36,22 @@ TEST_CASE("every image of PngSuite has its pixels") {
     }
     write_file("pixels", bytes);
     CHECK(std::to_string(image.width()) == row.at(1));
+    const FileInfo info = inspect(*data / row.at(0));
+    const bool is_grey = row.at(3) == "0" || row.at(3) == "4";
+    CHECK(std::to_string(info.height()) == row.at(2));
+    CHECK((row.at(4) == "16" ? (is_grey ? info.holds<std::uint16_t>() : info.holds<Rgb16>())
+                             : (is_grey ? info.holds<std::uint8_t>() : info.holds<Rgb8>())));
     CHECK(run_command("sha256sum pixels").out == row.at(7) + "  pixels\n");
   }
   CHECK(images == 161);
+}
+
+TEST_CASE("a photograph is the same as PGM and as PNG") {
+  const auto data = data_folder("photo");
+  if (!data) return;
+  const Array<std::uint8_t, 2> camera = load<std::uint8_t, 2>(*data / "camera.pgm");
+  CHECK(camera.size() == 512 * 512);
+  CHECK(cells_of(camera) == cells_of(load<std::uint8_t, 2>(*data / "camera.png")));
 }
 
 TEST_CASE("every sample .npy file has its values") {

@@ -1,0 +1,41 @@
+#include "life/pattern.hpp"
+
+#include <algorithm>
+#include <pskel/runtime/error.hpp>
+
+#include "runtime/text.hpp"
+
+namespace life {
+
+std::int64_t Pattern::population() const {
+  std::int64_t count = 0;
+  for (const Run& run : runs) count += run.length;
+  return count;
+}
+
+Board centre_on_board(const Pattern& pattern, int width, int height) {
+  if (pattern.width > width || pattern.height > height) {
+    throw pskel::Error(pskel::detail::text("a pattern of ", pattern.width, 'x', pattern.height,
+                                           " does not fit a board of ", width, 'x', height));
+  }
+  Board board(width, height);
+  const int left = (width - pattern.width) / 2;
+  const int top = (height - pattern.height) / 2;
+  for (const Run& run : pattern.runs) std::fill_n(&board(left + run.x, top + run.y), run.length, 1);
+  return board;
+}
+
+Pattern pattern_of(const Board& board, Rule rule) {
+  Pattern pattern{.width = board.width(), .height = board.height(), .rule = rule};
+  const std::uint8_t* row = board.data();
+  for (int y = 0; y < pattern.height; ++y, row += pattern.width) {
+    for (int x = 0; x < pattern.width; ++x) {
+      if (row[x] == 0) continue;
+      if (x == 0 || row[x - 1] == 0) pattern.runs.push_back({x, y, 0});
+      ++pattern.runs.back().length;
+    }
+  }
+  return pattern;
+}
+
+}  // namespace life

@@ -1,0 +1,93 @@
+// The table of formats, and what each one can hold.
+#include "io/formats.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "io/lines.hpp"
+#include "runtime/text.hpp"
+
+namespace pskel::detail {
+namespace {
+
+void require(bool can_hold, std::string_view format, std::string_view what,
+             std::string_view instead = ".npy") {
+  if (!can_hold) throw IoError(text(format, " cannot hold ", what, ": save it as ", instead));
+}
+
+std::string grid_of(Shape shape) { return text("a grid of ", to_string(shape), " cells"); }
+
+void check_npy(Shape /*shape*/, CellFormat /*format*/) {}
+
+void check_image(Shape shape, CellFormat /*format*/) {
+  require(shape.extent.z == 1 && shape.extent.volume() > 0, "an image", grid_of(shape));
+}
+
+void check_pgm(Shape shape, CellFormat format) {
+  check_image(shape, format);
+  require(format.channels == Channels::scalar, "PGM", "colour", ".ppm or .png");
+}
+
+void check_jpeg(Shape shape, CellFormat format) {
+  constexpr Index longest_side = 65500;
+  check_image(shape, format);
+  require(format.number_bytes == 1, "JPEG", "16-bit pixels", ".png");
+  require(std::max(shape.extent.x, shape.extent.y) <= longest_side, "JPEG",
+          text("a side of more than ", longest_side, " pixels"), ".png");
+}
+
+void check_text(Shape shape, CellFormat format) {
+  require(shape.extent.volume() > 0, "text", grid_of(shape));
+  require(format.channels == Channels::scalar, "text", "colour or complex cells");
+}
+
+void check_vti(Shape shape, CellFormat format) {
+  require(shape.extent.volume() > 0, "VTK", grid_of(shape));
+  require(format.number_bytes <= sizeof(double), "VTK", "long doubles");
+}
+
+template <char separator>
+constexpr FileFormat text_format(std::string_view extension) {
+  return {extension, [](InputFile& file) { return inspect_text(file, separator); },
+          [](InputFile& file, Wanted wanted) { return read_text(file, wanted, separator); },
+          check_text,
+          [](OutputFile& file, const CellsView& cells) { write_text(file, cells, separator); }};
+}
+
+constexpr std::array<FileFormat, 11> formats{{
+    {".npy", inspect_npy, read_npy, check_npy, write_npy},
+    {".png", inspect_png, read_png, check_image, write_png, Palette::colour, require_png},
+    {".jpg", inspect_jpeg, read_jpeg, check_jpeg, write_jpeg, Palette::colour, require_jpeg},
+    {".jpeg", inspect_jpeg, read_jpeg, check_jpeg, write_jpeg, Palette::colour, require_jpeg},
+    {".pgm", inspect_netpbm, read_netpbm, check_pgm, write_pgm, Palette::grey},
+    {".ppm", inspect_netpbm, read_netpbm, check_image, write_ppm, Palette::colour},
+    text_format<','>(".csv"),
+    text_format<'\t'>(".tsv"),
+    text_format<' '>(".txt"),
+    text_format<' '>(".dat"),
+    {".vti", nullptr, nullptr, check_vti, write_vti},
+}};
+
+}  // namespace
+
+const FileFormat* find_format(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  const auto* const found = std::ranges::find(formats, extension, &FileFormat::extension);
+  return found == formats.end() ? nullptr : found;
+}
+
+const FileFormat& require_format(const std::filesystem::path& path) {
+  const FileFormat* const format = find_format(path);
+  if (format == nullptr) {
+    std::string choices;
+    for (const FileFormat& known : formats) {
+      if (!choices.empty()) choices += &known == &formats.back() ? " or " : ", ";
+      choices += known.extension;
+    }
+    throw IoError("the name must end in " + choices);
+  }
+  if (format->require_library != nullptr) format->require_library();
+  return *format;
+}
+
+}  // namespace pskel::detail

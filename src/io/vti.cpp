@@ -1,0 +1,46 @@
+// VTK's image data, for ParaView: an XML description, and then the cells as they lie in memory.
+#include <bit>
+
+#include "io/formats.hpp"
+#include "runtime/text.hpp"
+
+namespace pskel::detail {
+namespace {
+
+std::string type_name(CellFormat format) {
+  const char* const kind = format.kind == NumberKind::floating_point   ? "Float"
+                           : format.kind == NumberKind::signed_integer ? "Int"
+                                                                       : "UInt";
+  return text(kind, 8 * format.number_bytes);
+}
+
+}  // namespace
+
+// Each cell is one of VTK's points, because contours and volume rendering work on points.
+void write_vti(OutputFile& file, const CellsView& cells) {
+  const Point last = cells.shape.extent - Point{1, 1, 1};
+  const std::string extent = text("0 ", last.x, " 0 ", last.y, " 0 ", last.z);
+  const char* const order = std::endian::native == std::endian::little ? "Little" : "Big";
+  file.write(text(R"(<?xml version="1.0"?>
+<VTKFile type="ImageData" version="1.0" header_type="UInt64" byte_order=")",
+                  order, R"(Endian">
+  <ImageData Origin="0 0 0" Spacing="1 1 1" WholeExtent=")",
+                  extent, R"(">
+    <Piece Extent=")",
+                  extent, R"(">
+      <PointData Scalars="values">
+        <DataArray Name="values" format="appended" offset="0" type=")",
+                  type_name(cells.format), R"(" NumberOfComponents=")", cells.format.numbers(),
+                  R"("/>
+      </PointData>
+    </Piece>
+  </ImageData>
+  <AppendedData encoding="raw">
+    _)"));
+  const std::uint64_t bytes = cells.bytes();
+  file.write(&bytes, sizeof(bytes));
+  file.write(cells.data, bytes);
+  file.write("\n  </AppendedData>\n</VTKFile>\n");
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,24 @@
+// A build without libpng and libjpeg.
+#include "support/harness.hpp"
+
+using namespace pskel;
+using namespace test;
+
+TEST_SUITE_BEGIN("absent libraries");
+
+TEST_CASE("a format whose library is absent names the package, and the others work") {
+  const ScratchFolder folder;
+  const Array<int, 2> grid = array_of<int>({1, 2}, 2, 1);
+  const auto check_absent = [&](const char* path, const char* package) {
+    CHECK_REFUSED(IoError, package, load<int, 2>(path));
+    CHECK_REFUSED(IoError, package, inspect(path));
+    CHECK_REFUSED(IoError, package, save(path, grid));
+    CHECK_REFUSED(IoError, package, check_save_path(path));
+  };
+  check_absent("a.png", "install libpng-dev");
+  check_absent("a.jpg", "install libjpeg-dev");
+  check_absent("a.JPEG", "install libjpeg-dev");
+  CHECK(folder.entries() == 0);
+  save("a.pgm", grid);
+  CHECK(cells_of(load<int, 2>("a.pgm")) == std::vector{0, 255});
+}
