@@ -22,4 +22,4 @@ add_app(pskel-info info.cpp)
 add_app(pskel-bench bench/heat_cases.cpp bench/weight_cases.cpp bench/model_cases.cpp
   bench/line_and_volume_cases.cpp)
 target_sources(pskel-bench PRIVATE bench/main.cpp bench/measure.cpp bench/table.cpp
-  bench/transfers.cpp)
+  bench/transfers.cpp bench/files.cpp)

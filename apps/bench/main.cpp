@@ -40,6 +40,7 @@ std::vector<bench::Case> choose_cases(const bench::Settings& settings, const std
     std::ranges::copy(group(), std::back_inserter(all));
   }
   if (settings.on_gpu()) std::ranges::copy(bench::transfer_cases(), std::back_inserter(all));
+  std::ranges::copy(bench::file_cases(), std::back_inserter(all));
   if (names.empty()) return all;
 
   std::vector<bench::Case> chosen;

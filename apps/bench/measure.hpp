@@ -60,5 +60,6 @@ std::vector<Case> weight_cases();
 std::vector<Case> model_cases();
 std::vector<Case> line_and_volume_cases();
 std::vector<Case> transfer_cases();
+std::vector<Case> file_cases();
 
 }  // namespace bench
