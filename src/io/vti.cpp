@@ -21,22 +21,23 @@ void write_vti(OutputFile& file, const CellsView& cells) {
   const Point last = cells.shape.extent - Point{1, 1, 1};
   const std::string extent = text("0 ", last.x, " 0 ", last.y, " 0 ", last.z);
   const char* const order = std::endian::native == std::endian::little ? "Little" : "Big";
-  file.write(text(R"(<?xml version="1.0"?>
-<VTKFile type="ImageData" version="1.0" header_type="UInt64" byte_order=")",
-                  order, R"(Endian">
-  <ImageData Origin="0 0 0" Spacing="1 1 1" WholeExtent=")",
-                  extent, R"(">
-    <Piece Extent=")",
-                  extent, R"(">
-      <PointData Scalars="values">
-        <DataArray Name="values" format="appended" offset="0" type=")",
-                  type_name(cells.format), R"(" NumberOfComponents=")", cells.format.numbers(),
-                  R"("/>
-      </PointData>
-    </Piece>
-  </ImageData>
-  <AppendedData encoding="raw">
-    _)"));
+  const auto line = [&](const auto&... parts) { file.write(text(parts..., '\n')); };
+  line(R"(<?xml version="1.0"?>)");
+  line(R"(<VTKFile type="ImageData" version="1.0" header_type="UInt64")");
+  line(R"(         byte_order=")", order, R"(Endian">)");
+  line(R"(  <ImageData Origin="0 0 0" Spacing="1 1 1" WholeExtent=")", extent, R"(">)");
+  line(R"(    <Piece Extent=")", extent, R"(">)");
+  line(R"(      <PointData Scalars="values">)");
+  line(R"(        <DataArray Name="values" type=")", type_name(cells.format), '"');
+  line(R"(                   NumberOfComponents=")", cells.format.numbers(), '"');
+  line(R"(                   format="appended" offset="0"/>)");
+  line(R"(      </PointData>)");
+  line(R"(    </Piece>)");
+  line(R"(  </ImageData>)");
+  line(R"(  <AppendedData encoding="raw">)");
+
+  // An underscore marks the start, and a count of bytes comes first.
+  file.write("    _");
   const std::uint64_t bytes = cells.bytes();
   file.write(&bytes, sizeof(bytes));
   file.write(cells.data, bytes);

@@ -35,8 +35,7 @@ TEST_CASE("a table reads the same however it was saved") {
            "sep=;\nWärme;;\n1,5;-2;3000\n4;0,25;6\n",
            "1.5;-2;3000\n4;0.25;6\n",
            "1,5\t-2\t3000\n4\t0,25\t6\n",
-           "Plate 7, after 100 "
-           "steps\nExported,2024-05-01\n\nx1,x2,x3\nK,K,K\n1.5,-2,3000\n4,0.25,6\n",
+           "Plate 7, step 100\nSaved,2024-05-01\n\nx1,x2,x3\nK,K,K\n1.5,-2,3000\n4,0.25,6\n",
            "# 1 2 3\n1.500000000000000000e+00 -2.0e+00 3.0e+03 # hot\n\n4 2.5e-01 6\n",
            "% MATLAB\n   1.5000000e+00  -2.0000000e+00   3.0000000e+03\n   4\t0.25\t6\t\n",
            " 0.15D+01 -0.2D+01 0.3d+04\n 4 0.25 6\n",
