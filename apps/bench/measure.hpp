@@ -62,5 +62,6 @@ std::vector<Case> line_and_volume_cases();
 std::vector<Case> solver_cases();
 std::vector<Case> fdtd_cases();
 std::vector<Case> transfer_cases();
+std::vector<Case> file_cases();
 
 }  // namespace bench
