@@ -3,6 +3,8 @@ project(pskel VERSION 0.1.0 DESCRIPTION "A stencil skeleton for CUDA and OpenMP"
 
 set(PSKEL_CUDA AUTO CACHE STRING "Build with CUDA: ON, OFF, or AUTO for wherever nvcc works")
 set_property(CACHE PSKEL_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(PSKEL_MPI AUTO CACHE STRING "Build pskel::mpi: ON, OFF, or AUTO for wherever there is an MPI")
+set_property(CACHE PSKEL_MPI PROPERTY STRINGS AUTO ON OFF)
 option(PSKEL_APPS "Build the apps and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(PSKEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PSKEL_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -16,6 +18,7 @@ include(GNUInstallDirs)
 include(cmake/pskelExecutable.cmake)
 include(cmake/Warnings.cmake)
 include(cmake/Library.cmake)
+include(cmake/Mpi.cmake)
 
 if(PSKEL_INSTALL)
   include(cmake/Install.cmake)

@@ -20,6 +20,13 @@ add_app(pskel-heat heat.cpp)
 add_app(pskel-hotspot hotspot.cpp)
 add_app(pskel-info info.cpp)
 add_app(pskel-bench bench/heat_cases.cpp bench/weight_cases.cpp bench/model_cases.cpp
-  bench/line_and_volume_cases.cpp bench/solver_cases.cpp bench/fdtd_cases.cpp)
+  bench/line_and_volume_cases.cpp bench/solver_cases.cpp bench/fdtd_cases.cpp
+  bench/scale_cases.cpp)
 target_sources(pskel-bench PRIVATE bench/main.cpp bench/measure.cpp bench/table.cpp
   bench/transfers.cpp bench/files.cpp)
+
+if(PSKEL_HAS_MPI)
+  add_executable(pskel-bench-ranks bench/ranks.cpp bench/measure.cpp)
+  target_link_libraries(pskel-bench-ranks PRIVATE pskel-app-support pskel::mpi)
+  pskel_enable_warnings(pskel-bench-ranks)
+endif()

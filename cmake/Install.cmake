@@ -3,6 +3,9 @@ include(CMakePackageConfigHelpers)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/pskel)
 
 install(TARGETS pskel pskel_reproducible EXPORT pskelTargets)
+if(PSKEL_HAS_MPI)
+  install(TARGETS pskel_mpi EXPORT pskelTargets)
+endif()
 install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT pskelTargets NAMESPACE pskel:: DESTINATION ${package_directory})
 

@@ -2,6 +2,8 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PNG)
 find_package(JPEG)
+find_package(ZLIB)
+find_package(Threads REQUIRED)
 
 set(PSKEL_HAS_CUDA FALSE)
 if(PSKEL_CUDA)
@@ -17,7 +19,7 @@ if(PSKEL_CUDA)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "_(present|absent)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "(_present|_absent|/src/distributed/[a-z_]+)\\.cpp$")
 
 # Static, because a program's kernels and the code that launches them must share a CUDA runtime.
 add_library(pskel STATIC ${sources})
@@ -33,7 +35,7 @@ target_include_directories(pskel
   PRIVATE src)
 target_compile_features(pskel PUBLIC cxx_std_20)
 target_compile_options(pskel PRIVATE $<$<CONFIG:>:-O2>)
-target_link_libraries(pskel PUBLIC OpenMP::OpenMP_CXX)
+target_link_libraries(pskel PUBLIC OpenMP::OpenMP_CXX PRIVATE Threads::Threads)
 
 set(nvcc_flags
   -std=c++20                           # CMake 3.25.1 does not know how to ask nvcc for it.
@@ -50,13 +52,13 @@ else()
   target_sources(pskel PRIVATE src/runtime/cuda_absent.cpp)
 endif()
 
-foreach(format PNG JPEG)
+foreach(format PNG JPEG ZLIB)
   string(TOLOWER ${format} name)
   if(${format}_FOUND)
     target_sources(pskel PRIVATE src/io/${name}_present.cpp)
     target_link_libraries(pskel PRIVATE ${format}::${format})
   else()
-    message(STATUS "pskel: no lib${name}, so loading or saving a ${format} will throw")
+    message(STATUS "pskel: ${format} was not found, so the files that need it will throw")
     target_sources(pskel PRIVATE src/io/${name}_absent.cpp)
   endif()
 endforeach()

@@ -16,6 +16,7 @@ command -v cmake >/dev/null || missing="$missing cmake"
 # With a prefix of the user's own, CMake may find what the compiler alone does not.
 if [ -z "${CMAKE_PREFIX_PATH:-}" ]; then
   need_header png.h libpng-dev
+  need_header zlib.h zlib1g-dev
   need_header jpeglib.h libjpeg-dev
   need_header CLI/Version.hpp libcli11-dev
   need_header doctest/doctest.h doctest-dev

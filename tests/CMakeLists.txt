@@ -16,7 +16,7 @@ add_test_program(pskel-tests
   skeletons/large.cpp skeletons/refusals.cpp skeletons/runs.cpp differential/chains.cpp
   skeletons/convergence.cpp skeletons/maps.cpp skeletons/reductions.cpp skeletons/watching.cpp
   recipes/cavity.cpp recipes/dam_break.cpp recipes/heated_slab.cpp recipes/ising.cpp
-  recipes/poisson.cpp)
+  recipes/poisson.cpp skeletons/beyond.cpp)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
   containers/containers.cpp engines/plans.cpp
@@ -30,8 +30,9 @@ foreach(suite boundaries masks runs tuning refusals endurance large convergence 
   add_suite(pskel-tests ${suite} sequential openmp cuda)
 endforeach()
 foreach(suite numbers structs reads ranks masks chains)
-  add_suite(pskel-tests "differential ${suite}" openmp cuda)
+  add_suite(pskel-tests "differential ${suite}" openmp cuda slabs hybrid)
 endforeach()
+add_suite(pskel-tests beyond cuda)
 add_suite(pskel-tests containers host cuda)
 add_suite(pskel-tests "host functors" sequential openmp)
 
@@ -51,5 +52,8 @@ if(PSKEL_APPS)
   add_suite(pskel-tests-apps rodinia sequential openmp cuda)
 endif()
 
+if(PSKEL_HAS_MPI)
+  add_subdirectory(distributed)
+endif()
 add_subdirectory(io)
 add_subdirectory(builds)

@@ -1,5 +1,12 @@
 # How doctest's suites become CTest's tests.
 
+# Open MPI frees little at its end, which is no leak of ours.
+set(PSKEL_LAUNCH ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
+set(PSKEL_LAUNCH_ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
+  OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none ASAN_OPTIONS=detect_leaks=0)
+
 function(add_test_program name)
   pskel_add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE pskel-test-support)
@@ -12,7 +19,8 @@ function(set_suite_properties name label)
     FAIL_REGULAR_EXPRESSION "test cases: +0 " ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-# add_suite(<program> <suite> [<device>...]) runs a suite once on each device.
+# add_suite(<program> <suite> [<device>...]) runs a suite once on each device. Here `slabs` and
+# `hybrid` count as devices.
 function(add_suite program suite)
   set(devices ${ARGN})
   if(NOT devices)
@@ -21,10 +29,15 @@ function(add_suite program suite)
   foreach(device IN LISTS devices)
     string(REPLACE " " "-" name "${suite}.${device}")
     string(REPLACE host openmp flag --device=${device})
+    set(label ${device})
+    if(device MATCHES "slabs|hybrid")
+      set(flag --device=cuda --way=${device})
+      set(label cuda)
+    endif()
     add_test(NAME ${name} COMMAND ${program} "--test-suite=${suite}" ${flag})
-    set_suite_properties(${name} ${device})
-    # It measures the device's free memory, so it needs the device to itself.
-    if(name STREQUAL "endurance.cuda")
+    set_suite_properties(${name} ${label})
+    # These measure or fill the device's free memory, so they need the device to themselves.
+    if(name MATCHES "(endurance|beyond).cuda")
       set_tests_properties(${name} PROPERTIES RUN_SERIAL TRUE)
     endif()
   endforeach()
@@ -37,5 +50,13 @@ function(add_sanitized_suites program suites)
       COMMAND ${program} "--test-suite=${suites}" --device=cuda --brief
               --sanitizer=${PSKEL_COMPUTE_SANITIZER} --tool=${tool})
     set_suite_properties(${program}.${tool} sanitizer)
+  endforeach()
+  foreach(way slabs hybrid)
+    foreach(tool memcheck initcheck)
+      add_test(NAME ${program}.${way}.${tool}
+        COMMAND ${program} "--test-suite=differential*" --device=cuda --way=${way} --brief
+                --sanitizer=${PSKEL_COMPUTE_SANITIZER} --tool=${tool})
+      set_suite_properties(${program}.${way}.${tool} sanitizer)
+    endforeach()
   endforeach()
 endfunction()

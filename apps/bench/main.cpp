@@ -39,11 +39,14 @@ std::vector<bench::Case> choose_cases(const bench::Settings& settings, const std
                            bench::line_and_volume_cases, bench::solver_cases}) {
     std::ranges::copy(group(), std::back_inserter(all));
   }
-  for (const auto group : {bench::fdtd_cases, bench::transfer_cases}) {
+  for (const auto group : {bench::fdtd_cases, bench::scale_cases, bench::transfer_cases}) {
     if (settings.on_gpu()) std::ranges::copy(group(), std::back_inserter(all));
   }
   std::ranges::copy(bench::file_cases(), std::back_inserter(all));
-  if (names.empty()) return all;
+  if (names.empty()) {
+    std::erase_if(all, [](const bench::Case& one) { return one.only_by_name; });
+    return all;
+  }
 
   std::vector<bench::Case> chosen;
   for (const auto letters : std::views::split(names, ',')) {

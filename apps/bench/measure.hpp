@@ -52,6 +52,7 @@ struct Result {
 struct Case {
   std::string name;
   std::function<Result(const Settings&)> measure;
+  bool only_by_name = false;  // It needs more memory than most machines have.
 };
 
 // Each group has a file of its own, so that they compile side by side.
@@ -61,6 +62,7 @@ std::vector<Case> model_cases();
 std::vector<Case> line_and_volume_cases();
 std::vector<Case> solver_cases();
 std::vector<Case> fdtd_cases();
+std::vector<Case> scale_cases();
 std::vector<Case> transfer_cases();
 std::vector<Case> file_cases();
 

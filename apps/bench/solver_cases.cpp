@@ -1,58 +1,30 @@
 // What a solver adds to plain steps: checks, probes, maps and sums.
 #include <numeric>
 
-#include "bench/number_models.hpp"
-#include "bench/stencil_case.hpp"
+#include "bench/planes.hpp"
 
 namespace bench {
 namespace {
-
-using Plane = pskel::Array<float, 2>;
-
-struct Noise {
-  PSKEL_FN float operator()(int x, int y) const { return random_at(std::uint64_t{65537} * y + x); }
-};
 
 struct Scale {
   PSKEL_FN float operator()(float cell) const { return 2 * cell + 1; }
 };
 
-// Its cells lie on the device that the settings name.
-Plane noisy_plane(const Settings& settings) {
-  const int full = (settings.on_gpu() ? gpu_plane : cpu_plane).extent.width;
-  const int side = std::max(3, static_cast<int>(full * settings.scale));
-  const Plane plane(side, side);
-  pskel::generate(plane, Noise{}, settings.options);
-  return plane;
+Plane full_plane(const Settings& settings) {
+  return noisy_plane((settings.on_gpu() ? gpu_plane : cpu_plane).extent.width, settings.scale,
+                     settings.options);
 }
-
-std::string size_of(const Plane& plane) {
-  return std::to_string(plane.width()) + 'x' + std::to_string(plane.height());
-}
-
-struct Disagrees {
-  PSKEL_FN bool operator()(float left, float right) const { return !is_near(left, right); }
-};
 
 // The baseline is plain `run`, for a count of steps that suits it.
 template <class Run>
 Result beside_plain_run(const Settings& settings, const Run& run) {
   const int steps = settings.on_gpu() ? 800 : 96;
-  const pskel::Stencil heat(Heat<float>::mask, pskel::edge::fixed, Heat<float>{});
-  const Plane grid = noisy_plane(settings);
+  const auto heat = heat_stencil();
+  const Plane grid = full_plane(settings);
   const Plane plain = grid.clone();
-  const pskel::Report report = run(heat, grid, steps);
-  heat.run(plain, steps, settings.options);
-  const std::int64_t wrong = pskel::transform_reduce(grid, plain, std::int64_t{0}, std::plus(),
-                                                     Disagrees{}, settings.options);
-
-  const double work = static_cast<double>(grid.size()) * steps;
-  const std::vector<Rate> rates =
-      measure_rates({{work, [&] { run(heat, grid, steps); }},
-                     {work, [&] { heat.run(plain, steps, settings.options); }}},
-                    settings.repeats);
-  return {"", size_of(grid), steps, report.engine, report.fused_steps, "Gcell/s", rates[0],
-          {}, rates[1],      {},    wrong};
+  return compare_runs(
+      grid, plain, steps, [&] { return run(heat, grid, steps); },
+      [&] { heat.run(plain, steps, settings.options); }, settings);
 }
 
 Result measure_checks(const Settings& settings) {
@@ -99,7 +71,7 @@ Result beside_copy(Plane from, Plane to, int trips, const std::function<void()>&
 }
 
 Result measure_transform(const Settings& settings) {
-  const Plane in = noisy_plane(settings);
+  const Plane in = full_plane(settings);
   const Plane out = in.clone();
   const auto work = [&] { pskel::transform(in, out, Scale{}, settings.options); };
   Result result = beside_copy(in, out, 2, work, settings);
@@ -111,7 +83,7 @@ Result measure_transform(const Settings& settings) {
 }
 
 Result measure_sum(const Settings& settings) {
-  const Plane in = noisy_plane(settings);
+  const Plane in = full_plane(settings);
   double total = pskel::sum(in, settings.options);
   Result result =
       beside_copy(in, in.clone(), 1, [&] { total = pskel::sum(in, settings.options); }, settings);

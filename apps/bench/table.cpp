@@ -21,7 +21,7 @@ std::string ratio(Rate rate, Rate base) {
 }
 
 void print_cells(const std::array<std::string, 11>& cells) {
-  constexpr std::array widths{15, 15, 6, 11, 13, 13, 13, 7, 10, 8, 6};
+  constexpr std::array widths{15, 15, 6, 13, 13, 13, 13, 7, 10, 8, 6};
   for (std::size_t column = 0; column < cells.size(); ++column) {
     std::cout << (column == 0 ? std::left : std::right) << std::setw(widths[column])
               << cells[column];

@@ -9,6 +9,7 @@
 #include "pskel/containers/probes.hpp"
 #include "pskel/containers/run_time_mask.hpp"
 #include "pskel/containers/view.hpp"
+#include "pskel/io/checkpoint.hpp"
 #include "pskel/io/files.hpp"
 #include "pskel/runtime/buffer.hpp"
 #include "pskel/runtime/check.hpp"

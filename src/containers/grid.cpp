@@ -84,6 +84,23 @@ void Grid::upload_changed_cells(Transfers& transfers) {
   snapshot_ = {};
 }
 
+void Grid::provide(Side side) {
+  const std::scoped_lock lock(mutex_);
+  storage_.provide(side);
+}
+
+std::size_t Grid::gpu_bytes(bool with_spare) {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t spare = with_spare && spare_.space() == Space::device ? spare_.bytes() : 0;
+  return spare + (storage_.cells(Side::device) != nullptr ? storage_.bytes() : 0);
+}
+
+void Grid::pin_host() {
+  const std::scoped_lock lock(mutex_);
+  storage_.pin_host();
+  spare_.pin_if_large();
+}
+
 void* Grid::overwrite(Side side) {
   const std::scoped_lock lock(mutex_);
   void* const cells = storage_.provide(side);
@@ -144,6 +161,11 @@ void Grid::release_spare() {
   const std::scoped_lock lock(mutex_);
   spare_ = {};
   scratch_ = {};
+}
+
+std::size_t Grid::scratch_gpu_bytes() {
+  const std::scoped_lock lock(mutex_);
+  return scratch_.space() == Space::device ? scratch_.bytes() : 0;
 }
 
 Allocation Grid::swap_scratch(Allocation scratch) {

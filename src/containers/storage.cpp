@@ -67,7 +67,7 @@ void* Storage::provide(Side side) {
 
 void Storage::copy_to(Side side, Transfers& transfers) {
   void* const destination = provide(side);
-  host_.memory.pin_if_large();
+  pin_host();
   const bool to_host = side == Side::host;
   copy_bytes(to_host ? CopyDirection::device_to_host : CopyDirection::host_to_device, destination,
              cells(opposite(side)), bytes_, transfers.stream);

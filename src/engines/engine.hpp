@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "containers/binding.hpp"
-#include "engines/plan.hpp"
+#include "engines/slabs/plan.hpp"
 #include "pskel/engines/kernels.hpp"
 
 namespace pskel::detail {
@@ -41,6 +41,8 @@ struct Work {
 std::unique_ptr<Engine> make_sequential_engine(const Work& work);
 std::unique_ptr<Engine> make_openmp_engine(const Work& work);
 std::unique_ptr<Engine> make_cuda_engine(const Work& work, StreamHandle stream);
+std::unique_ptr<Engine> make_slab_engine(const Work& work, const GpuFacts& gpu,
+                                         const SlabLayout& layout, Transfers& transfers);
 
 // Asks CUDA how the compiled kernels came out on the current GPU.
 GpuFacts survey_kernels(const GpuKernels& kernels, const Problem& problem);

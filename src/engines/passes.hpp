@@ -1,6 +1,8 @@
 // Carries a plan out, pass after pass.
 #pragma once
 
+#include <functional>
+
 #include "engines/engine.hpp"
 
 namespace pskel::detail {
@@ -16,8 +18,15 @@ struct Turns {
   }
 };
 
+// Input that is still on its way. The first pass takes the cells that do not need it, then waits.
+struct LateHalo {
+  Box on_time;
+  std::function<void()> wait;
+};
+
 // Advances `pass.target` from the pass's inputs, and returns the grid that holds the result. The
 // earlier passes take wider boxes: all that the later ones will reach.
-void* take_passes(Engine& engine, const Plan& plan, Pass pass, Turns turns, std::size_t cell_bytes);
+void* take_passes(Engine& engine, const Plan& plan, Pass pass, Turns turns, std::size_t cell_bytes,
+                  const LateHalo* late = nullptr);
 
 }  // namespace pskel::detail

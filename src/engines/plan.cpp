@@ -38,7 +38,7 @@ Plan plan_sequential(const Problem& problem) {
 }
 
 const char* name_of(EngineKind engine) {
-  constexpr std::array names{"loop", "rows", "rings", "direct", "tiles", "strips"};
+  constexpr std::array names{"loop", "rows", "rings", "direct", "tiles", "strips", "slabs"};
   return names.at(static_cast<std::size_t>(engine));
 }
 

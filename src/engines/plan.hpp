@@ -28,9 +28,15 @@ struct Problem {
   Overrides overrides = {};
   std::optional<Phase> tuned = {};
   int rows_together = 1;  // In the CPU's kernel.
+  std::size_t result_bytes = 0;
 
   std::size_t cell_bytes() const { return layer_bytes.front(); }
   std::size_t field_bytes() const;  // One cell of every field.
+
+  // One cell of two grids that take turns, and of every field.
+  std::size_t bytes_in_turns() const {
+    return 2 * larger(cell_bytes(), result_bytes) + field_bytes();
+  }
 
   // The most levels in a pass.
   int depth_limit(std::int64_t steps_left) const;

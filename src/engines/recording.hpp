@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <tuple>
 
 #include "pskel/engines/pass.hpp"
@@ -11,6 +12,12 @@ namespace pskel::detail {
 
 inline bool is_earlier_in_memory(Point left, Point right) {
   return std::tie(left.z, left.y, left.x) < std::tie(right.z, right.y, right.x);
+}
+
+// Of points in that order, those from a box's first cell to its last. Some may lie beside the box.
+inline std::span<const Point> points_from_to(std::span<const Point> points, const Box& cells) {
+  return {std::ranges::lower_bound(points, cells.begin, is_earlier_in_memory),
+          std::ranges::upper_bound(points, cells.end - Point{1, 1, 1}, is_earlier_in_memory)};
 }
 
 // Records the probes among `cells`, which `patch` holds as they are after a level of the pass.
@@ -23,14 +30,11 @@ inline void record(const Pass& pass, int level, const Box& cells, const Patch& p
 
   auto* const row =
       static_cast<std::byte*>(recording.values) + (next.step - 1) * recording.stride * cell_bytes;
-  const Point* const end = recording.points + recording.count;
-  const Point last = recording.corner + cells.end - Point{1, 1, 1};
-  for (const Point* point = std::lower_bound(recording.points, end, recording.corner + cells.begin,
-                                             is_earlier_in_memory);
-       point != end && !is_earlier_in_memory(last, *point); ++point) {
-    const Point cell = *point - recording.corner;
+  const std::span all(recording.points, recording.count);
+  for (const Point& point : points_from_to(all, cells.moved(recording.corner))) {
+    const Point cell = point - recording.corner;
     if (!cells.contains(cell)) continue;
-    std::memcpy(row + (point - recording.points) * cell_bytes, patch.address(cell, cell_bytes),
+    std::memcpy(row + (&point - recording.points) * cell_bytes, patch.address(cell, cell_bytes),
                 cell_bytes);
   }
 }

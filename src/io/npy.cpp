@@ -1,10 +1,10 @@
 // NumPy's .npy format: a magic word, a version, a header's length, the header, and the cells.
+#include "io/npy.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstring>
 
-#include "io/formats.hpp"
-#include "io/npy_header.hpp"
 #include "io/numbers.hpp"
 #include "pskel/runtime/launch.hpp"
 #include "runtime/text.hpp"
@@ -14,28 +14,6 @@ namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t longest_header = 1 << 20;
-
-NpyHeader read_header(InputFile& file) {
-  std::array<char, magic.size() + 2> start{};
-  if (file.bytes_left() >= start.size()) file.read(start.data(), start.size());
-  if (std::string_view(start.data(), magic.size()) != magic) throw IoError("it is no .npy file");
-  const int version = static_cast<unsigned char>(start[magic.size()]);
-  if (version < 1 || version > 3) {
-    throw IoError(text("its format has version ", version, ", and only 1 to 3 are known"));
-  }
-
-  std::array<std::uint8_t, 4> length_bytes{};
-  file.read(length_bytes.data(), version == 1 ? 2 : 4);
-  std::size_t length = 0;
-  for (int place = 3; place >= 0; --place) length = length << 8 | length_bytes[place];
-  if (length > file.bytes_left()) throw IoError("it ends inside its header");
-  if (length > longest_header) {
-    throw IoError(text("its header claims ", length, " bytes, and the limit is ", longest_header));
-  }
-  std::string dictionary(length, ' ');
-  file.read(dictionary.data(), length);
-  return parse_npy_header(dictionary);
-}
 
 // Takes items whose first axis is contiguous, and lays them out so that their last axis is.
 class Transposer {
@@ -72,8 +50,9 @@ class Transposer {
   std::size_t offset_ = 0;
 };
 
-void read_in_native_form(InputFile& file, const NpyHeader& header, std::span<std::byte> items) {
-  file.read(items.data(), items.size());
+void read_in_native_form(const ReadBytes& read, const NpyHeader& header,
+                         std::span<std::byte> items) {
+  read(items);
   if (header.swaps_bytes) swap_bytes(items, header.format.number_bytes);
   // NumPy takes any byte but 0 as true, and C++ allows only 1.
   if (header.format.kind == NumberKind::boolean) {
@@ -82,16 +61,17 @@ void read_in_native_form(InputFile& file, const NpyHeader& header, std::span<std
 }
 
 // Reorders and converts a piece at a time, so that no second grid is ever in memory.
-void read_in_pieces(InputFile& file, const NpyHeader& header, CellFormat item, const Cells& cells) {
+void read_in_pieces(const ReadBytes& read, const NpyHeader& header, CellFormat item,
+                    std::span<std::byte> cells) {
   constexpr std::size_t items_in_a_piece = 1 << 14;
-  const std::size_t count = cells.bytes() / item.cell_bytes();
+  const std::size_t count = cells.size() / item.cell_bytes();
   std::vector<std::byte> stored;
   std::vector<std::byte> converted;
   Transposer transposer(header.shape, item.cell_bytes());
   for (std::size_t done = 0; done < count; done += items_in_a_piece) {
     const std::size_t items = std::min(items_in_a_piece, count - done);
     stored.resize(items * header.format.cell_bytes());
-    read_in_native_form(file, header, stored);
+    read_in_native_form(read, header, stored);
     if (!header.fortran_order) {
       convert(stored, header.format, cells.data() + done * item.cell_bytes(), item);
     } else if (header.format == item) {
@@ -120,8 +100,30 @@ Contents contents_of(const NpyHeader& header, bool as_colour) {
 
 }  // namespace
 
+NpyHeader read_npy_header(InputFile& file) {
+  std::array<char, magic.size() + 2> start{};
+  if (file.bytes_left() >= start.size()) file.read(start.data(), start.size());
+  if (std::string_view(start.data(), magic.size()) != magic) throw IoError("it is no .npy file");
+  const int version = static_cast<unsigned char>(start[magic.size()]);
+  if (version < 1 || version > 3) {
+    throw IoError(text("its format has version ", version, ", and only 1 to 3 are known"));
+  }
+
+  std::array<std::uint8_t, 4> length_bytes{};
+  file.read(length_bytes.data(), version == 1 ? 2 : 4);
+  std::size_t length = 0;
+  for (int place = 3; place >= 0; --place) length = length << 8 | length_bytes[place];
+  if (length > file.bytes_left()) throw IoError("it ends inside its header");
+  if (length > longest_header) {
+    throw IoError(text("its header claims ", length, " bytes, and the limit is ", longest_header));
+  }
+  std::string dictionary(length, ' ');
+  file.read(dictionary.data(), length);
+  return parse_npy_header(dictionary);
+}
+
 Contents inspect_npy(InputFile& file) {
-  const NpyHeader header = read_header(file);
+  const NpyHeader header = read_npy_header(file);
   // Three axes are a volume, even if the last has extent 3. Four can only be a volume in colour.
   const bool as_colour =
       header.shape.size() == 4 && header.shape.front() != 1 && header.shape.back() == 3 &&
@@ -134,38 +136,48 @@ Contents inspect_npy(InputFile& file) {
   return contents;
 }
 
-Cells read_npy(InputFile& file, Wanted wanted) {
-  const NpyHeader header = read_header(file);
-  const bool as_colour = wanted.format.channels == Channels::colour;
-  const Contents contents = contents_of(header, as_colour);
+Shape shape_of_npy(const NpyHeader& header, Wanted wanted, std::uint64_t bytes_left) {
+  const Contents contents = contents_of(header, wanted.format.channels == Channels::colour);
   const Shape shape = fit_shape(contents.extents, wanted.rank);
-  require_bytes(shape, contents.format.cell_bytes(), file.bytes_left());
+  require_bytes(shape, contents.format.cell_bytes(), bytes_left);
+  return shape;
+}
 
-  Cells cells(shape, wanted.format);
-  CellFormat item = wanted.format;  // What one item of NumPy's array becomes.
-  if (as_colour) item.channels = Channels::scalar;
+void read_npy_cells(const ReadBytes& read, const NpyHeader& header, Grid& grid, CellFormat format) {
+  const std::span cells(static_cast<std::byte*>(grid.write_host()), grid.storage().bytes());
+  CellFormat item = format;  // What one item of NumPy's array becomes.
+  if (format.channels == Channels::colour) item.channels = Channels::scalar;
   if (header.format == item && !header.fortran_order) {
-    read_in_native_form(file, header, {cells.data(), cells.bytes()});
+    read_in_native_form(read, header, cells);
   } else {
-    read_in_pieces(file, header, item, cells);
+    read_in_pieces(read, header, item, cells);
   }
+}
+
+Cells read_npy(InputFile& file, Wanted wanted) {
+  const NpyHeader header = read_npy_header(file);
+  Cells cells(shape_of_npy(header, wanted, file.bytes_left()), wanted.format);
+  const auto read = [&](std::span<std::byte> bytes) { file.read(bytes.data(), bytes.size()); };
+  read_npy_cells(read, header, *cells.grid, wanted.format);
   return cells;
 }
 
-void write_npy(OutputFile& file, const CellsView& cells) {
-  std::vector<Index> shape;
-  for (int axis = cells.shape.rank - 1; axis >= 0; --axis)
-    shape.push_back(cells.shape.extent[axis]);
-  if (cells.format.channels == Channels::colour) shape.push_back(3);
+std::string npy_preamble(Shape shape, CellFormat format) {
+  std::vector<Index> extents;
+  for (int axis = shape.rank - 1; axis >= 0; --axis) extents.push_back(shape.extent[axis]);
+  if (format.channels == Channels::colour) extents.push_back(3);
 
   // Spaces pad the header, so that the cells start at a multiple of 64 bytes.
   constexpr std::size_t lead = magic.size() + 4;
-  std::string dictionary = print_npy_header(cells.format, shape);
+  std::string dictionary = print_npy_header(format, extents);
   const std::size_t length = align_up(lead + dictionary.size() + 1, 64) - lead;
   dictionary.resize(length - 1, ' ');
-  const std::string header = text(magic, '\1', '\0', static_cast<char>(length % 256),
-                                  static_cast<char>(length / 256), dictionary, '\n');
-  file.write(header);
+  return text(magic, '\1', '\0', static_cast<char>(length % 256), static_cast<char>(length / 256),
+              dictionary, '\n');
+}
+
+void write_npy(OutputFile& file, const CellsView& cells) {
+  file.write(npy_preamble(cells.shape, cells.format));
   file.write(cells.data, cells.bytes());
 }
 

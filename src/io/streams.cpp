@@ -104,6 +104,11 @@ void OutputFile::write(const void* source, std::size_t bytes) {
   if (bytes > 0 && std::fwrite(source, 1, bytes, file_.get()) != bytes) throw_system_error();
 }
 
+const std::filesystem::path& OutputFile::share_draft() {
+  if (std::fflush(file_.get()) != 0) throw_system_error();
+  return draft_;
+}
+
 void OutputFile::commit() {
   const int descriptor = fileno(file_.get());
   // Some file systems have no permissions to keep, so a refusal is no error.

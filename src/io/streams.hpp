@@ -48,6 +48,9 @@ class OutputFile {
   void write(std::string_view bytes) { write(bytes.data(), bytes.size()); }
   void commit();
 
+  // The draft, with all that was written so far, for other processes to add to.
+  const std::filesystem::path& share_draft();
+
  private:
   std::filesystem::path path_;
   std::filesystem::path draft_;

@@ -27,6 +27,10 @@ Status symbol_address(const void*, void*&) noexcept { return no_device; }
 Status copy(CopyDirection, void*, const void*, std::size_t, StreamHandle) noexcept {
   return no_device;
 }
+Status copy_box(CopyDirection, const Pitched&, const Pitched&, std::array<std::size_t, 3>,
+                StreamHandle) noexcept {
+  return no_device;
+}
 
 StreamHandle thread_stream() noexcept { return nullptr; }
 Status create_stream(StreamHandle&, bool) noexcept { return no_device; }

@@ -34,6 +34,13 @@ struct Launch {
   StreamHandle stream;
 };
 
+// Memory as rows and planes.
+struct Pitched {
+  void* first;
+  std::size_t row_bytes;
+  std::size_t plane_rows;
+};
+
 const char* error_name(int code) noexcept;
 const char* error_text(int code) noexcept;
 Status take_last_error() noexcept;
@@ -53,6 +60,9 @@ Status locate(const void* memory, bool& on_gpu, int& gpu) noexcept;
 Status symbol_address(const void* symbol, void*& address) noexcept;
 Status copy(CopyDirection direction, void* destination, const void* source, std::size_t bytes,
             StreamHandle stream) noexcept;
+// The size is the bytes of a row, and the counts of rows and of planes.
+Status copy_box(CopyDirection direction, const Pitched& destination, const Pitched& source,
+                std::array<std::size_t, 3> size, StreamHandle stream) noexcept;
 
 StreamHandle thread_stream() noexcept;
 Status create_stream(StreamHandle& stream, bool high_priority) noexcept;

@@ -70,12 +70,29 @@ Status symbol_address(const void* symbol, void*& address) noexcept {
   return {cudaGetSymbolAddress(&address, symbol)};
 }
 
+namespace {
+
+cudaMemcpyKind kind_of(CopyDirection direction) {
+  if (direction == CopyDirection::host_to_device) return cudaMemcpyHostToDevice;
+  return direction == CopyDirection::device_to_host ? cudaMemcpyDeviceToHost
+                                                    : cudaMemcpyDeviceToDevice;
+}
+
+}  // namespace
+
 Status copy(CopyDirection direction, void* destination, const void* source, std::size_t bytes,
             StreamHandle stream) noexcept {
-  cudaMemcpyKind kind = cudaMemcpyDeviceToDevice;
-  if (direction == CopyDirection::host_to_device) kind = cudaMemcpyHostToDevice;
-  if (direction == CopyDirection::device_to_host) kind = cudaMemcpyDeviceToHost;
-  return {cudaMemcpyAsync(destination, source, bytes, kind, stream)};
+  return {cudaMemcpyAsync(destination, source, bytes, kind_of(direction), stream)};
+}
+
+Status copy_box(CopyDirection direction, const Pitched& destination, const Pitched& source,
+                std::array<std::size_t, 3> size, StreamHandle stream) noexcept {
+  cudaMemcpy3DParms copy{};
+  copy.dstPtr = {destination.first, destination.row_bytes, size[0], destination.plane_rows};
+  copy.srcPtr = {source.first, source.row_bytes, size[0], source.plane_rows};
+  copy.extent = {size[0], size[1], size[2]};
+  copy.kind = kind_of(direction);
+  return {cudaMemcpy3DAsync(&copy, stream)};
 }
 
 StreamHandle thread_stream() noexcept { return cudaStreamPerThread; }

@@ -5,6 +5,7 @@
 
 #include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
+#include "skeletons/share.hpp"
 
 namespace pskel::detail {
 namespace {
@@ -40,16 +41,30 @@ void check_options(const RunOptions& options) {
   if (options.fused_steps < 0) {
     throw Error(text("fused_steps must be positive, or 0 to choose, not ", options.fused_steps));
   }
+  if (const double share = options.gpu_share.value_or(0);
+      std::isnan(share) || share < 0 || share > 1) {
+    throw Error(text("gpu_share must be from 0 to 1, not ", share));
+  }
   if (options.every < 0) throw Error(text("every cannot be negative, but it is ", options.every));
   if (options.observer && options.every == 0) {
     throw Error("an observer needs the option every: how many steps to take between its calls");
   }
 }
 
-void check_same_shape(const std::string& what, const Grid& other, const Grid& grid) {
-  if (other.shape() != grid.shape()) {
-    throw ShapeError(text(what, " has ", to_string(other.shape()), " cells, but the grid has ",
-                          to_string(grid.shape())));
+Shape shape_of(const Operand& operand) {
+  return operand.share ? operand.share->whole : operand.grid->shape();
+}
+
+void check_alike(const char* what, std::size_t number, const Operand& other, const Operand& grid) {
+  const auto name = [&] { return number > 0 ? text(what, ' ', number) : what; };
+  if (shape_of(other) != shape_of(grid)) {
+    throw ShapeError(text(name(), " has ", to_string(shape_of(other)), " cells, but the grid has ",
+                          to_string(shape_of(grid))));
+  }
+  if (other.share && grid.share ? !other.share->matches(*grid.share) : other.share != grid.share) {
+    throw ShapeError(name() +
+                     " and the grid must both be Arrays, or both DistributedArrays with one "
+                     "communicator and one split");
   }
 }
 
@@ -58,20 +73,20 @@ void check_request(const Request& request) {
   if (request.goal != nullptr) check_goal(*request.goal);
   const std::int64_t steps = request.steps;
   if (steps < 0) throw Error(text("the step count cannot be negative, but it is ", steps));
-  if (request.source.step() > std::numeric_limits<std::int64_t>::max() - steps) {
+  if (request.source().step() > std::numeric_limits<std::int64_t>::max() - steps) {
     throw Error(
-        text(steps, " more steps would overflow the grid's count of ", request.source.step()));
+        text(steps, " more steps would overflow the grid's count of ", request.source().step()));
   }
-  check_same_shape("the output", request.target, request.source);
+  check_alike("the output", 0, request.out, request.in);
 }
 
 void check_job(const Job& job) {
   for (std::size_t number = 0; number < job.fields.size(); ++number) {
-    const Grid& field = *job.fields[number];
-    if (field.shape() == job.source.shape() && !field.overlaps(job.target)) continue;
-    const std::string name = text("field ", number + 1);
-    check_same_shape(name, field, job.source);
-    throw Error(name + " shares storage with the grid being written: pass a clone() of it");
+    check_alike("field", number + 1, job.fields[number], job.in);
+    if (job.fields[number].grid->overlaps(job.target())) {
+      throw Error(text("field ", number + 1,
+                       " shares storage with the grid being written: pass a clone() of it"));
+    }
   }
   for (const Edge face : job.domain.edges) {
     if (job.changes_cell_type && face.rule == edge::fixed) {
@@ -93,13 +108,21 @@ bool is_literal(const RunOptions& options) {
   return device_asked(options) == Device::sequential || is_checked(options);
 }
 
-Needs needs_of(const Job& job) {
-  const bool keeps_third =
-      job.domain.stages > 1 && (job.goal != nullptr || &job.source != &job.target);
-  std::size_t bytes =
-      job.source.storage().bytes() + job.target.storage().bytes() * (keeps_third ? 2 : 1);
-  for (const auto& field : job.fields) bytes += field->storage().bytes();
-  return {job.kernels.gpu.direct != nullptr, job.kernels.is_wrapped_lambda, bytes};
+void count_in(GpuBytes& bytes, Grid& grid) {
+  bytes.needed += grid.storage().bytes();
+  bytes.held += grid.gpu_bytes(false);
+}
+
+GpuBytes gpu_bytes_of(const Job& job) {
+  Grid& target = job.target();
+  const bool in_place = &job.source() == &target;
+  const bool is_chain = job.domain.stages > 1;
+  const bool has_spare = in_place || is_chain;
+  const int grids = 1 + (has_spare ? 1 : 0) + (is_chain && job.goal != nullptr ? 1 : 0);
+  GpuBytes bytes{grids * target.storage().bytes(), target.gpu_bytes(has_spare)};
+  if (!in_place) count_in(bytes, job.source());
+  for (const Operand& field : job.fields) count_in(bytes, *field.grid);
+  return bytes;
 }
 
 }  // namespace pskel::detail

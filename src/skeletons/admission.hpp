@@ -1,15 +1,15 @@
 // Whether a run's arguments are sound. These checks throw, and change nothing.
 #pragma once
 
-#include <string>
-
 #include "pskel/skeletons/job.hpp"
 #include "skeletons/choice.hpp"
 
 namespace pskel::detail {
 
 void check_options(const RunOptions& options);
-void check_same_shape(const std::string& what, const Grid& other, const Grid& grid);
+
+// Throws unless both have one shape, and lie in the same processes. A number of 0 is left unsaid.
+void check_alike(const char* what, std::size_t number, const Operand& other, const Operand& grid);
 
 // Once for a run, and then once for each of its jobs.
 void check_request(const Request& request);
@@ -17,6 +17,7 @@ void check_job(const Job& job);
 
 bool is_checked(const RunOptions& options);
 
-Needs needs_of(const Job& job);
+void count_in(GpuBytes& bytes, Grid& grid);
+GpuBytes gpu_bytes_of(const Job& job);
 
 }  // namespace pskel::detail

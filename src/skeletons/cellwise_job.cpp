@@ -7,21 +7,22 @@
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
 #include "skeletons/admission.hpp"
+#include "skeletons/share.hpp"
 
 namespace pskel::detail {
 namespace {
 
-// `grid` is a map's output, or a fold's first input.
-Report admit(const CellwiseJob& job, const CellwiseKernels& kernels, const Grid& grid) {
+// `model` is a map's output, or a fold's first input.
+Report admit(const CellwiseJob& job, const CellwiseKernels& kernels, const Operand& model) {
   check_options(job.options);
-  std::size_t bytes = grid.storage().bytes();
+  GpuBytes bytes{};
+  count_in(bytes, *model.grid);
   for (std::size_t number = 0; number < job.inputs.size(); ++number) {
-    const Grid& input = *job.inputs[number];
-    if (&input == &grid) continue;
-    if (input.shape() != grid.shape()) check_same_shape(text("input ", number + 1), input, grid);
-    bytes += input.storage().bytes();
+    const Operand& input = job.inputs[number];
+    check_alike("input", number + 1, input, model);
+    if (input.grid != model.grid) count_in(bytes, *input.grid);
   }
-  return choose_device(job.options, {kernels.on_gpu != nullptr, job.is_wrapped_lambda, bytes});
+  return choose_one_device(job.options, {kernels.on_gpu != nullptr, job.is_wrapped_lambda}, bytes);
 }
 
 Venue venue_for(const RunOptions& options, Device device, const Transfers& transfers) {
@@ -32,37 +33,32 @@ Venue venue_for(const RunOptions& options, Device device, const Transfers& trans
           options.flush_denormals};
 }
 
-Operands bring_inputs(const CellwiseJob& job, const Grid& grid, Side side, Transfers& transfers) {
+Operands bring_inputs(const CellwiseJob& job, Side side, Transfers& transfers) {
   Operands operands{};
-  operands.count = grid.shape().extent.volume();
   for (std::size_t number = 0; number < job.inputs.size(); ++number) {
-    operands.inputs[number] = job.inputs[number]->bring(side, transfers);
+    operands.inputs[number] = job.inputs[number].grid->bring(side, transfers);
   }
   return operands;
 }
 
-}  // namespace
-
-Report run_map(const CellwiseJob& job, const CellwiseKernels& kernels, Grid& output, Point corner) {
-  Report report = admit(job, kernels, output);
-  const Point extent = output.shape().extent;
-  if (extent.volume() == 0) return report;
-
-  const ProfileRange range("pskel map");
-  const Stopwatch stopwatch;
+void map_own_cells(const CellwiseJob& job, const CellwiseKernels& kernels, Grid& output,
+                   const Box& cells, Report& report) {
   Transfers transfers = transfers_for(job.options);
   const Venue venue = venue_for(job.options, report.device, transfers);
   const Binding functor(job.functor, job.copy_functor,
                         {venue.side, transfers, &output, job.checks_indices});
-  Operands operands = bring_inputs(job, output, venue.side, transfers);
-  operands.cells = {corner, corner + extent};
+  Operands operands = bring_inputs(job, venue.side, transfers);
+  operands.count = cells.size().volume();
+  operands.cells = cells;
 
   // A cell may be written over its own input, but not over that of another cell.
   bool needs_spare = false;
-  for (const Grid* input : job.inputs) needs_spare |= input != &output && input->overlaps(output);
+  for (const Operand& input : job.inputs) {
+    needs_spare |= input.grid.get() != &output && input.grid->overlaps(output);
+  }
   void* const spare = needs_spare ? output.spare(venue.side) : nullptr;
-  void* const cells = output.overwrite(venue.side);
-  operands.output = needs_spare ? spare : cells;
+  void* const target = output.overwrite(venue.side);
+  operands.output = needs_spare ? spare : target;
 
   map_cells(kernels, functor.functor(), operands, venue);
   if (venue.side == Side::device) wait_for(venue.stream);
@@ -70,34 +66,70 @@ Report run_map(const CellwiseJob& job, const CellwiseKernels& kernels, Grid& out
   if (needs_spare) output.adopt_spare(venue.side, transfers);
   output.settle(transfers);
 
-  report.steps = report.fused_steps = 1;
-  report.seconds = stopwatch.seconds();
-  report.engine = "map";
   report.threads = venue.side == Side::host ? threads_for(operands.count, venue.threads) : 0;
   report.bytes_to_device = transfers.bytes_to_device;
   report.bytes_to_host = transfers.bytes_to_host;
-  complete(report, operands.count);
+}
+
+void fold_all_cells(const CellwiseJob& job, const FoldKernels& kernels, Device device,
+                    bool is_commutative, void* total) {
+  const Operand& model = job.inputs.front();
+  Transfers transfers = transfers_for(job.options);
+  const Venue venue = venue_for(job.options, device, transfers);
+  const Binding functor(job.functor, job.copy_functor,
+                        {venue.side, transfers, nullptr, job.checks_indices});
+  const Operands all = bring_inputs(job, venue.side, transfers);
+  Allocation scratch = model.grid->swap_scratch({});
+
+  const auto fold_stretch = [&](Index first, Index count, void* stretch_total) {
+    Operands stretch{{}, nullptr, count, {}};
+    for (std::size_t number = 0; number < job.inputs.size(); ++number) {
+      stretch.inputs[number] = static_cast<const std::byte*>(all.inputs[number]) +
+                               first * job.inputs[number].grid->storage().cell_bytes();
+    }
+    fold_cells(kernels, functor.functor(), stretch, venue, scratch, stretch_total);
+    functor.throw_any_fault(venue.stream);
+  };
+  if (model.share) {
+    model.share->fold(kernels, job.functor, is_commutative, fold_stretch, total);
+  } else {
+    fold_stretch(0, model.grid->shape().extent.volume(), total);
+  }
+  model.grid->swap_scratch(std::move(scratch));
+}
+
+}  // namespace
+
+Report run_map(const CellwiseJob& job, const CellwiseKernels& kernels, const Operand& output) {
+  const ProfileRange range("pskel map");
+  const Point extent = shape_of(output).extent;
+  Report report;
+  together(output, [&] {
+    report = admit(job, kernels, output);
+    if (extent.volume() == 0) return;
+    const Stopwatch stopwatch;
+    const Box cells = output.share ? output.share->owned : Box{{}, extent};
+    if (!cells.empty()) map_own_cells(job, kernels, *output.grid, cells, report);
+    report.steps = report.fused_steps = 1;
+    report.seconds = stopwatch.seconds();
+    report.engine = "map";
+  });
+  complete(report, extent.volume());
   return report;
 }
 
-bool run_fold(const CellwiseJob& job, const FoldKernels& kernels, void* total) {
-  Grid& first = *job.inputs.front();
-  const Report choice = admit(job, kernels.of_cells, first);
-  if (first.shape().extent.volume() == 0) return false;
-  log_parts(LogLevel::debug, "reducing on ", to_string(choice.device),
-            choice.note.empty() ? "" : ": ", choice.note);
-
+bool run_fold(const CellwiseJob& job, const FoldKernels& kernels, bool is_commutative,
+              void* total) {
   const ProfileRange range("pskel reduction");
-  Transfers transfers = transfers_for(job.options);
-  const Venue venue = venue_for(job.options, choice.device, transfers);
-  const Binding functor(job.functor, job.copy_functor,
-                        {venue.side, transfers, nullptr, job.checks_indices});
-  const Operands operands = bring_inputs(job, first, venue.side, transfers);
-  Allocation scratch = first.swap_scratch({});
-  fold_cells(kernels, functor.functor(), operands, venue, scratch, total);
-  first.swap_scratch(std::move(scratch));
-  functor.throw_any_fault(venue.stream);
-  return true;
+  const Operand& model = job.inputs.front();
+  const bool has_cells = shape_of(model).extent.volume() > 0;
+  together(model, [&] {
+    const Report choice = admit(job, kernels.of_cells, model);
+    log_parts(LogLevel::info, "reducing on ", to_string(choice.device),
+              choice.note.empty() ? "" : ": ", choice.note);
+    if (has_cells) fold_all_cells(job, kernels, choice.device, is_commutative, total);
+  });
+  return has_cells;
 }
 
 void refuse_empty_grid(const char* reduction) {

@@ -1,5 +1,7 @@
 #include "skeletons/choice.hpp"
 
+#include <limits>
+
 #include "pskel/runtime/device.hpp"
 #include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -7,22 +9,39 @@
 namespace pskel::detail {
 namespace {
 
+// For what CUDA takes by itself, for the Args, and for the probes.
+constexpr std::size_t reserved_bytes = 64 << 20;
+
 // Why this work cannot run on the GPU; empty if it can.
-std::string gpu_obstacle(const RunOptions& options, const Needs& needs) {
+std::string gpu_obstacle(const Needs& needs) {
   if (gpus().empty()) return why_no_gpu();
-  if (!needs.has_gpu_kernels) {
-    return "this code was not compiled as CUDA: build it with pskel_add_executable, or in a .cu "
-           "file";
-  }
-  const std::size_t total = current_gpu().memory_bytes;
-  const bool capped = options.device_memory > 0 && options.device_memory < total;
-  const std::size_t limit = capped ? options.device_memory : total;
-  if (needs.gpu_bytes <= limit) return {};
-  return text("the run needs ", needs.gpu_bytes, " bytes on the GPU at once, but ",
-              capped ? "device_memory allows " : "it has ", limit);
+  if (needs.has_gpu_kernels) return {};
+  return "this code was not compiled as CUDA: build it with pskel_add_executable, or in a .cu file";
+}
+
+std::string lack_of_room(const RunOptions& options, std::size_t least, std::size_t room) {
+  return text("it needs at least ", least, " bytes on the GPU, but ",
+              room == options.device_memory ? "device_memory allows " : "there is room for ", room);
+}
+
+void note_slow_lambda(Report& report, const Needs& needs) {
+  if (!needs.is_wrapped_lambda) return;
+  add_note(report,
+           "nvcc makes a lambda many times slower on the CPU: write the functor as a struct");
 }
 
 }  // namespace
+
+std::size_t gpu_room(const RunOptions& options, GpuBytes bytes) {
+  const std::size_t cap =
+      options.device_memory > 0 ? options.device_memory : std::numeric_limits<std::size_t>::max();
+  if (bytes.held >= bytes.needed) return smaller(cap, bytes.held);  // Asking CUDA takes time.
+  return smaller(cap, bytes.held + larger(free_device_memory(), reserved_bytes) - reserved_bytes);
+}
+
+void refuse_for_room(const RunOptions& options, std::size_t least, std::size_t room) {
+  throw DeviceError("cannot run on cuda: " + lack_of_room(options, least, room));
+}
 
 Device device_asked(const RunOptions& options) {
   if (options.device != Device::automatic) return options.device;
@@ -36,23 +55,35 @@ Device device_asked(const RunOptions& options) {
 
 Report choose_device(const RunOptions& options, const Needs& needs) {
   Report report{.device = device_asked(options), .engine = "no"};
-  if (report.device == Device::hybrid) {
-    throw DeviceError("the hybrid device is not supported: choose openmp or cuda");
-  }
-  if (report.device == Device::automatic || report.device == Device::cuda) {
-    const std::string obstacle = gpu_obstacle(options, needs);
-    if (!obstacle.empty() && report.device == Device::cuda) {
-      throw DeviceError("cannot run on cuda: " + obstacle);
+  if (report.device != Device::sequential && report.device != Device::openmp) {
+    const std::string obstacle = gpu_obstacle(needs);
+    if (report.device == Device::automatic) {
+      report.device = obstacle.empty() ? Device::cuda : Device::openmp;
+      if (!obstacle.empty()) report.note = "not on a GPU: " + obstacle;
+    } else if (!obstacle.empty()) {
+      throw DeviceError(text("cannot run on ", to_string(report.device), ": ", obstacle));
     }
-    report.device = obstacle.empty() ? Device::cuda : Device::openmp;
-    if (!obstacle.empty()) report.note = "not on a GPU: " + obstacle;
   }
-  if (needs.is_wrapped_lambda && report.device != Device::cuda) {
-    report.note += report.note.empty() ? "" : "; ";
-    report.note +=
-        "nvcc makes a lambda many times slower on the CPU: write the functor as a struct";
-  }
+  report.gpu_share = report.device == Device::cuda ? 1 : 0;
+  if (report.device != Device::cuda) note_slow_lambda(report, needs);
   return report;
+}
+
+Report choose_one_device(const RunOptions& options, const Needs& needs, GpuBytes bytes) {
+  const Report chosen = choose_device(options, needs);
+  if (chosen.device != Device::cuda && chosen.device != Device::hybrid) return chosen;
+  const std::size_t room = gpu_room(options, bytes);
+  if (bytes.needed <= room) return {.device = Device::cuda, .engine = "no", .gpu_share = 1};
+  if (device_asked(options) == Device::cuda) refuse_for_room(options, bytes.needed, room);
+  Report report{.device = Device::openmp,
+                .engine = "no",
+                .note = "not on a GPU: " + lack_of_room(options, bytes.needed, room)};
+  note_slow_lambda(report, needs);
+  return report;
+}
+
+void add_note(Report& report, const std::string& note) {
+  report.note += report.note.empty() ? note : "; " + note;
 }
 
 Transfers transfers_for(const RunOptions& options) {

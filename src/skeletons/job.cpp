@@ -3,27 +3,36 @@
 
 #include <utility>
 
+#include "pskel/runtime/error.hpp"
 #include "runtime/stopwatch.hpp"
 #include "skeletons/admission.hpp"
-#include "skeletons/stepper.hpp"
+#include "skeletons/share.hpp"
 #include "skeletons/tuner.hpp"
 
 namespace pskel::detail {
 namespace {
 
 void run_steps(const Job& job, Transfers& transfers, Report& report) {
-  const std::unique_ptr<Stepper> stepper = make_resident_stepper(job, report.device, transfers);
+  const std::unique_ptr<Stepper> stepper =
+      job.in.share                      ? job.in.share->make_stepper(job, report.device, transfers)
+      : report.device == Device::hybrid ? make_hybrid_stepper(job, transfers, report)
+                                        : make_resident_stepper(job, report.device, transfers);
   const Stopwatch stopwatch;
   drive(job, *stepper, report);
   report.seconds = stopwatch.seconds();
 }
 
 void tune(const Job& job, Transfers& transfers, Report& report) {
+  if (report.device == Device::hybrid)
+    throw DeviceError("tune takes one device: choose openmp or cuda");
   Placement placement(job, report.device, job.domain, transfers);
+  placement.make_fit(gpu_bytes_of(job));
+  if (placement.is_streamed())
+    throw DeviceError("tune needs room on the GPU for the whole grid twice, and for its fields");
   Pass trial = bring_cells(job, placement, transfers);
-  trial.output = job.source.spare(placement.side());
+  trial.output = job.source().spare(placement.side());
   const Timing fastest = find_fastest(placement, trial);
-  job.source.settle(transfers);
+  job.source().settle(transfers);
 
   *job.to_tune = Tuned{placement.key(), fastest.phase};
   describe(report, fastest.phase, job.domain);
@@ -35,7 +44,8 @@ void tune(const Job& job, Transfers& transfers, Report& report) {
 
 Report run_job(const Job& job) {
   check_job(job);
-  Report report = choose_device(job.options, needs_of(job));
+  Report report = choose_device(job.options,
+                                {job.kernels.gpu.direct != nullptr, job.kernels.is_wrapped_lambda});
   const bool is_empty = job.domain.extent.volume() == 0;
   if (job.goal != nullptr && is_empty) {
     report.converged = true;

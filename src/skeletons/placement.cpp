@@ -13,10 +13,11 @@ Placement::Placement(const Job& job, Device device, const Domain& domain, Transf
       device_(device),
       transfers_(transfers),
       checked_(is_checked(job.options)),
-      problem_{domain, {job.source.storage().cell_bytes()}, job.steps, 0, job.overrides} {
+      problem_{domain, {job.source().storage().cell_bytes()}, job.steps, 0, job.overrides} {
   const RunOptions& options = job.options;
-  for (const auto& field : job.fields) {
-    problem_.layer_bytes.push_back(field->storage().cell_bytes());
+  problem_.result_bytes = job.kernels.result_bytes;
+  for (const Operand& field : job.fields) {
+    problem_.layer_bytes.push_back(field.grid->storage().cell_bytes());
   }
   // Only the one-step engines look at each read.
   if (!checked_ && job.kernels.fill_halo != nullptr) {
@@ -38,20 +39,33 @@ Placement::Placement(const Job& job, Device device, const Domain& domain, Transf
   if (job.tuned && job.tuned->key == key_) problem_.tuned = job.tuned->phase;
 }
 
-const Plan& Placement::prepare(std::int64_t steps) {
-  if (const auto known = plans_.find(steps); known != plans_.end()) return known->second;
+void Placement::make_fit(GpuBytes bytes) {
+  if (device_ != Device::cuda || bytes.needed <= gpu_room(job_.options, bytes)) return;
+  const std::size_t room = gpu_room(job_.options, {bytes.needed, 0});
+  const std::size_t least = least_slab_bytes(problem_);
+  if (room < least) refuse_for_room(job_.options, smaller(least, bytes.needed), room);
+  slabs_ = slab_layout(problem_, room);
+  cpu_ = survey_cpu(job_.options.threads);
+}
+
+Plan Placement::plan(std::int64_t steps) const {
   Problem problem = problem_;
   problem.steps = steps;
-  const Plan plan = device_ == Device::sequential ? plan_sequential(problem)
-                    : device_ == Device::cuda     ? plan_cuda(problem, gpu_)
-                                                  : plan_openmp(problem, cpu_);
-  for (const Phase& phase : plan) {
+  if (device_ == Device::sequential) return plan_sequential(problem);
+  if (device_ == Device::openmp) return plan_openmp(problem, cpu_);
+  return slabs_ ? plan_slabs(problem, gpu_, *slabs_) : plan_cuda(problem, gpu_);
+}
+
+const Plan& Placement::prepare(std::int64_t steps) {
+  if (const auto known = plans_.find(steps); known != plans_.end()) return known->second;
+  const Plan phases = plan(steps);
+  for (const Phase& phase : phases) {
     engine().prepare(phase);
     if (log_level() < LogLevel::debug) continue;
     log_parts(LogLevel::debug, "plan for ", to_string(Shape{domain().rank, domain().extent}),
               " on ", to_string(device_), ": ", phase.passes, " x ", to_string(phase, domain()));
   }
-  return plans_[steps] = plan;
+  return plans_[steps] = phases;
 }
 
 std::vector<Phase> Placement::candidates() const {
@@ -73,11 +87,13 @@ void Placement::forbid_fusing() {
 Engine& Placement::engine() {
   if (engine_) return *engine_;
   const Kernels& kernels = job_.kernels;
-  const Grid* const written = job_.to_tune != nullptr ? nullptr : &job_.target;
+  const Grid* const written = job_.to_tune != nullptr ? nullptr : &job_.target();
+  const Side runs_on = device_ == Device::cuda ? Side::device : Side::host;
   rule_.emplace(job_.rule, kernels.copy_rule,
-                Binding::Terms{side(), transfers_, written, checked_ || kernels.checks_indices});
+                Binding::Terms{runs_on, transfers_, written, checked_ || kernels.checks_indices});
   const Work work{*rule_, kernels, problem_, job_.options.flush_denormals};
   engine_ = device_ == Device::sequential ? make_sequential_engine(work)
+            : slabs_                      ? make_slab_engine(work, gpu_, *slabs_, transfers_)
             : device_ == Device::cuda     ? make_cuda_engine(work, transfers_.stream)
                                           : make_openmp_engine(work);
   return *engine_;
@@ -92,37 +108,47 @@ Pass Placement::blank_pass(std::int64_t step) const {
   return pass;
 }
 
-void* Placement::advance(const Plan& plan, const Pass& pass, Turns turns) {
+void* Placement::advance(const Plan& plan, const Pass& pass, Turns turns, const LateHalo* late) {
   if (plan.front().depth > deepest_.depth) deepest_ = plan.front();
-  return take_passes(engine(), plan, pass, turns, problem_.cell_bytes());
+  return take_passes(engine(), plan, pass, turns, problem_.cell_bytes(), late);
 }
 
 Change Placement::compare(const void* before, const void* after, Index count) {
   engine();
+  if (slabs_ && !host_rule_) {
+    host_rule_.emplace(job_.rule, job_.kernels.copy_rule,
+                       Binding::Terms{Side::host, transfers_, nullptr, false});
+  }
+  const Binding& rule = host_rule_ ? *host_rule_ : *rule_;
   Change change;
   const Venue venue{side(), larger(cpu_.threads, 1), transfers_.stream,
                     job_.options.flush_denormals};
-  fold_cells(job_.kernels.comparison, rule_->functor(), {{before, after}, nullptr, count, {}},
-             venue, scratch_, &change);
-  rule_->throw_any_fault(transfers_.stream);
+  fold_cells(job_.kernels.comparison, rule.functor(), {{before, after}, nullptr, count, {}}, venue,
+             scratch_, &change);
+  rule.throw_any_fault(transfers_.stream);
   return change;
 }
 
 void Placement::describe(Report& report) const { detail::describe(report, deepest_, domain()); }
 
 Pass bring_cells(const Job& job, const Placement& placement, Transfers& transfers) {
-  Pass pass = placement.blank_pass(job.source.step());
-  pass.inputs[0] = job.source.bring(placement.side(), transfers);
+  Pass pass = placement.blank_pass(job.source().step());
+  pass.inputs[0] = job.source().bring(placement.side(), transfers);
   for (std::size_t field = 0; field < job.fields.size(); ++field) {
-    pass.inputs[field + 1] = job.fields[field]->bring(placement.side(), transfers);
+    pass.inputs[field + 1] = job.fields[field].grid->bring(placement.side(), transfers);
   }
   return pass;
 }
 
 void describe(Report& report, const Phase& phase, const Domain& domain) {
   report.engine = name_of(phase.engine);
-  report.fused_steps = larger(phase.depth / domain.stages, 1);
+  const bool is_streamed = phase.engine == EngineKind::slabs;
+  report.fused_steps = larger((is_streamed ? phase.inner_depth : phase.depth) / domain.stages, 1);
   report.threads = phase.threads;
+  if (!is_streamed) return;
+  add_note(report,
+           text("the grid visits the GPU in slabs of ", to_string(Shape{domain.rank, phase.tile}),
+                ", for ", phase.depth / domain.stages, " steps at a time"));
 }
 
 }  // namespace pskel::detail

@@ -8,6 +8,7 @@
 
 #include "engines/passes.hpp"
 #include "pskel/skeletons/job.hpp"
+#include "skeletons/choice.hpp"
 
 namespace pskel::detail {
 
@@ -16,11 +17,19 @@ class Placement {
   // This starts CUDA and loads the kernels, but takes no memory.
   Placement(const Job& job, Device device, const Domain& domain, Transfers& transfers);
 
-  Side side() const { return device_ == Device::cuda ? Side::device : Side::host; }
+  // Where the GPU has no room for so many bytes, the cells stay on the host and visit it in slabs.
+  void make_fit(GpuBytes bytes);
+  bool is_streamed() const { return slabs_.has_value(); }
+
+  // Where the cells lie.
+  Side side() const { return device_ == Device::cuda && !slabs_ ? Side::device : Side::host; }
+  const Problem& problem() const { return problem_; }
   const Domain& domain() const { return problem_.domain; }
   const Tuned::Key& key() const { return key_; }
 
-  // The plan for so many steps, which the engine is then ready for.
+  Plan plan(std::int64_t steps) const;
+
+  // The same, which the engine is then ready for.
   const Plan& prepare(std::int64_t steps);
 
   std::vector<Phase> candidates() const;  // The one-step engine comes first.
@@ -36,7 +45,7 @@ class Placement {
   Pass blank_pass(std::int64_t step) const;
 
   // Queues the passes of a plan from `prepare`. See take_passes.
-  void* advance(const Plan& plan, const Pass& pass, Turns turns);
+  void* advance(const Plan& plan, const Pass& pass, Turns turns, const LateHalo* late = nullptr);
 
   // How much so many cells differ between two grids on this side.
   Change compare(const void* before, const void* after, Index count);
@@ -52,9 +61,11 @@ class Placement {
   Problem problem_;
   CpuFacts cpu_{};
   GpuFacts gpu_;
+  std::optional<SlabLayout> slabs_;
   Tuned::Key key_;
   std::map<std::int64_t, Plan> plans_;
   std::optional<Binding> rule_;
+  std::optional<Binding> host_rule_;  // For comparing grids that are streamed.
   std::unique_ptr<Engine> engine_;
   Allocation scratch_;
   Phase deepest_{.depth = 0};

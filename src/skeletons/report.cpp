@@ -22,7 +22,11 @@ std::string rounded(double value) {
 
 std::string to_string(const Report& report) {
   using detail::text;
-  std::string line = text(to_string(report.device), ", ", report.engine, " engine, ");
+  std::string line = report.ranks > 1 ? text(report.ranks, " ranks of ") : "";
+  line += to_string(report.device);
+  if (report.device == Device::hybrid)
+    line += text(" with ", rounded(100 * report.gpu_share), "% on the GPU");
+  line += text(", ", report.engine, " engine, ");
   if (report.threads > 0) line += counted(report.threads, "thread") + ", ";
   line +=
       text(counted(report.fused_steps, "step"), " a pass: ", counted(report.steps, "step"), " in ",

@@ -6,6 +6,7 @@
 #include "pskel/skeletons/job.hpp"
 #include "runtime/text.hpp"
 #include "skeletons/admission.hpp"
+#include "skeletons/share.hpp"
 
 namespace pskel::detail {
 namespace {
@@ -28,7 +29,9 @@ Report run_observed(const Request& request, const Submit& submit) {
     stretch.steps = smaller(every, request.steps - report.steps);
     const Report last = submit(stretch);
     add_stretch(report, last);
-    if (last.steps < every || !request.options.observer(request.target.step())) break;
+    if (last.steps < every) break;
+    const bool goes_on = request.options.observer(request.target().step());
+    if (!(request.in.share ? request.in.share->all_agree(goes_on) : goes_on)) break;
     if (report.converged || report.steps == request.steps) break;
   }
   return report;
@@ -42,16 +45,19 @@ Report run_request(Request request, const Submit& submit) {
   if (request.goal != nullptr) {
     goal = *request.goal;
     const std::int64_t room =
-        std::numeric_limits<std::int64_t>::max() - larger<std::int64_t>(request.source.step(), 0);
+        std::numeric_limits<std::int64_t>::max() - larger<std::int64_t>(request.source().step(), 0);
     request.steps = goal.max_steps = smaller(goal.max_steps, room);
     request.goal = &goal;
   }
-  check_request(request);
 
   const ProfileRange range("pskel run");
   const bool is_observed = request.options.observer && request.to_tune == nullptr;
-  Report report = is_observed ? run_observed(request, submit) : submit(request);
-  complete(report, request.source.shape().extent.volume());
+  Report report;
+  together(request.in, [&] {
+    check_request(request);
+    report = is_observed ? run_observed(request, submit) : submit(request);
+  });
+  complete(report, shape_of(request.in).extent.volume());
   return report;
 }
 

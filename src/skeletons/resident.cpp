@@ -1,5 +1,6 @@
 // A run with the whole grid on one device. Its passes go back and forth between the grid and a
 // spare.
+#include "skeletons/admission.hpp"
 #include "skeletons/recorder.hpp"
 #include "skeletons/stepper.hpp"
 #include "skeletons/tuner.hpp"
@@ -13,26 +14,33 @@ class ResidentStepper final : public Stepper {
       : job_(job),
         transfers_(transfers),
         placement_(job, device, job.domain, transfers),
-        side_(placement_.side()),
-        in_place_(job.target.overlaps(job.source)) {}
+        in_place_(job.target().overlaps(job.source())) {
+    placement_.make_fit(gpu_bytes_of(job));
+    side_ = placement_.side();
+  }
 
   void start() override {
     const std::int64_t steps = longest_advance(job_);
     placement_.engine();
     pass_ = bring_cells(job_, placement_, transfers_);
-    if (in_place_ || job_.domain.stages > 1) spare_ = job_.target.spare(side_);
+    if (in_place_ || job_.domain.stages > 1) spare_ = job_.target().spare(side_);
     pass_.output = spare_;
     spare_heavy_functor(placement_, steps, pass_);
     placement_.prepare(steps);
+    if (placement_.is_streamed()) {
+      job_.source().pin_host();
+      job_.target().pin_host();
+      for (const Operand& field : job_.fields) field.grid->pin_host();
+    }
 
     // A step of several passes would write over the cells that it is to be compared with.
     if (job_.goal != nullptr && count_passes(placement_.prepare(1)) > 1) {
-      third_ = Allocation(space_of(side_), job_.target.storage().bytes());
+      third_ = Allocation(space_of(side_), job_.target().storage().bytes());
     }
-    recorder_.emplace(job_.traces, job_.domain.whole(), job_.source.storage().cell_bytes(), steps,
+    recorder_.emplace(job_.traces, job_.domain.whole(), job_.source().storage().cell_bytes(), steps,
                       side_, transfers_);
     pass_.recording = recorder_->recording();
-    target_ = job_.target.overwrite(side_);
+    target_ = job_.target().overwrite(side_);
   }
 
   void advance(std::int64_t steps) override {
@@ -58,9 +66,9 @@ class ResidentStepper final : public Stepper {
 
   void finish(Report& report) override {
     placement_.engine().finish();
-    if (pass_.inputs[0] == spare_) job_.target.adopt_spare(side_, transfers_);
-    job_.target.set_step(pass_.start.step);
-    job_.target.settle(transfers_);
+    if (pass_.inputs[0] == spare_) job_.target().adopt_spare(side_, transfers_);
+    job_.target().set_step(pass_.start.step);
+    job_.target().settle(transfers_);
     placement_.describe(report);
   }
 
@@ -68,7 +76,7 @@ class ResidentStepper final : public Stepper {
   const Job& job_;
   Transfers& transfers_;
   Placement placement_;
-  Side side_;
+  Side side_ = Side::host;
   bool in_place_;
   Pass pass_{};  // Its inputs are the current cells.
   void* target_ = nullptr;

@@ -74,7 +74,7 @@ class Driver {
 }  // namespace
 
 std::int64_t longest_advance(const Job& job) {
-  const std::int64_t most = most_steps_at_once(job.traces, job.source.storage().cell_bytes());
+  const std::int64_t most = most_steps_at_once(job.traces, job.source().storage().cell_bytes());
   return std::min({job.steps, most, job.goal != nullptr ? job.goal->check_every : most});
 }
 
@@ -95,7 +95,7 @@ void drive(const Job& job, Stepper& stepper, Report& report) {
   stepper.finish(report);
   if (!driver.diverged) return;
 
-  const std::int64_t step = job.target.step();
+  const std::int64_t step = job.target().step();
   const std::int64_t in_run = job.steps_before + report.steps;
   throw DivergedError(text("the run diverged: a cell's change at step ", step,
                            step == in_run ? "" : text(", step ", in_run, " of this run,"),

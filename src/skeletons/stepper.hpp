@@ -37,6 +37,9 @@ std::int64_t longest_advance(const Job& job);
 // The whole grid on one device.
 std::unique_ptr<Stepper> make_resident_stepper(const Job& job, Device device, Transfers& transfers);
 
+// On the GPU and the CPU together. It writes their shares in the Report.
+std::unique_ptr<Stepper> make_hybrid_stepper(const Job& job, Transfers& transfers, Report& report);
+
 // Takes the job's steps, or stops where its goal is met, and finishes.
 void drive(const Job& job, Stepper& stepper, Report& report);
 

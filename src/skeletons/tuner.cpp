@@ -1,15 +1,12 @@
 #include "skeletons/tuner.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
-#include <map>
-#include <mutex>
-#include <tuple>
 
 #include "engines/cuda/tuning.hpp"
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
+#include "skeletons/memo.hpp"
 
 namespace pskel::detail {
 namespace {
@@ -72,21 +69,8 @@ void spare_heavy_functor(Placement& placement, std::int64_t steps, const Pass& t
   const Phase fused = placement.prepare(steps).front();
   if (fused.depth == 1) return;
 
-  // Never destroyed, because a global's destructor may run a Stencil.
-  using Key = std::tuple<std::uintptr_t, int, int, int>;
-  static auto& verdicts = *new std::map<Key, bool>;
-  static std::mutex mutex;
-  const Tuned::Key& run = placement.key();
-  const Key key{reinterpret_cast<std::uintptr_t>(run.rule), run.gpu, run.points,
-                std::bit_width(static_cast<std::uint64_t>(run.extent.volume()))};
-  std::unique_lock lock(mutex);
-  if (!verdicts.contains(key)) {
-    lock.unlock();
-    const bool verdict = is_too_heavy_to_fuse(placement, fused, trial);
-    lock.lock();
-    verdicts.emplace(key, verdict);
-  }
-  if (verdicts.at(key)) placement.forbid_fusing();
+  const auto measure = [&] { return is_too_heavy_to_fuse(placement, fused, trial); };
+  if (remembered<bool>(placement.key(), steps, 0, measure)) placement.forbid_fusing();
 }
 
 Timing find_fastest(Placement& placement, const Pass& trial) {

@@ -34,13 +34,36 @@ Array<T, 2> random_plate(std::uint32_t seed) {
   return plate;
 }
 
-template <class T, class AnyStencil>
-void check_same_bits(AnyStencil stencil) {
+// `make_stencil` takes a way to lay its fields out.
+template <class T, class MakeStencil>
+void check_same_bits(const MakeStencil& make_stencil) {
+  auto stencil = make_stencil(InOneProcess{});
   using detail::EngineKind;
   constexpr int steps = 53;
   const Array<T, 2> expected = random_plate<T>(1);
   stencil.run(expected, steps, {.device = Device::sequential});
+#ifdef PSKEL_HAS_MPI
+  for (std::uint32_t seed = 0; way() == Way::ranks && seed < 28; seed += 7) {
+    const AmongRanks lay{seed};
+    const auto actual = lay(random_plate<T>(1));
+    make_stencil(lay).run(actual, steps, on_device());
+    require_equal(expected, actual);
+  }
+  if (way() == Way::ranks) return;
+#endif
   const bool on_gpu = device() == Device::cuda;
+  for (const double part : {0.1, 0.4, 0.9}) {
+    if (!on_gpu) break;
+    const auto cap =
+        static_cast<std::size_t>(part * 2 * sizeof(T) * static_cast<double>(expected.size()));
+    const Array<T, 2> streamed = random_plate<T>(1);
+    const Array<T, 2> shared = random_plate<T>(1);
+    CHECK(stencil.run(streamed, steps, RunOptions{.device = Device::cuda, .device_memory = cap})
+              .engine == "slabs");
+    stencil.run(shared, steps, RunOptions{.device = Device::hybrid, .gpu_share = part});
+    require_equal(expected, streamed);
+    require_equal(expected, shared);
+  }
   for (const int variant : {0, 1, 2}) {
     // The type is named because nvcc 13.0 drops the designators of a bare list here.
     detail::Access::overrides(stencil) =
@@ -62,12 +85,17 @@ void check_same_bits(AnyStencil stencil) {
 
 TEST_SUITE_BEGIN("reproducible");
 
-TEST_CASE("heat") { check_same_bits<float>(Stencil(star<2, 1>, edge::mirror, Diffuse{})); }
+TEST_CASE("heat") {
+  check_same_bits<float>([](auto /*lay*/) { return Stencil(star<2, 1>, edge::mirror, Diffuse{}); });
+}
 
 TEST_CASE("hotspot") {
-  check_same_bits<float>(Stencil(star<2, 1>, edge::clamp, Hotspot{}, random_plate<float>(2)));
+  check_same_bits<float>([](auto lay) {
+    return Stencil(star<2, 1>, edge::clamp, Hotspot{}, lay(random_plate<float>(2)));
+  });
 }
 
 TEST_CASE("division and square roots in double") {
-  check_same_bits<double>(Stencil(star<2, 1>, edge::periodic, Roots{}));
+  check_same_bits<double>(
+      [](auto /*lay*/) { return Stencil(star<2, 1>, edge::periodic, Roots{}); });
 }

@@ -41,9 +41,9 @@ struct ScrambleEntries : ScrambleWalls<StaticMask<1, 0, true>> {
 
 template <int Rank>
 void compare_entries() {
-  run_trials<std::uint32_t, Rank>(3, Rank, without_strips, [](const Trial& trial) {
+  run_trials<std::uint32_t, Rank>(3, Rank, without_strips, [](const Trial& trial, auto lay) {
     return Stencil(random_mask<int, Rank>(trial.seed), boundary_of<std::uint32_t, Rank>(trial),
-                   ScrambleEntries{}, random_array<std::uint8_t, Rank>(trial, 1));
+                   ScrambleEntries{}, lay(random_array<std::uint8_t, Rank>(trial, 1)));
   });
 }
 
@@ -58,22 +58,20 @@ TEST_CASE("a functor over a Mask, with a field and walls") {
 
 // The weights sum to 1 and differ, and the cells have 32 bits, so that a wrong read still shows.
 TEST_CASE("WeightedSum, over common shapes and others") {
-  run_trials<std::int32_t, 2>(
-      3, 4, every_gpu_engine, [trials = std::make_shared<int>()](const Trial& trial) {
-        Mask<int, 2> offsets = random_mask<int, 2>(trial.seed);
-        if (const int shape = (*trials)++ / 4 % 4; shape < 3) {
-          offsets = {};
-          const int radius = shape == 2 ? 2 : 1;
-          for (int dy = -radius; dy <= radius; ++dy) {
-            for (int dx = -radius; dx <= radius; ++dx) {
-              if (shape > 0 || dx * dy == 0) offsets.add({dx, dy}, 1);
-            }
-          }
+  run_trials<std::int32_t, 2>(3, 4, every_gpu_engine, [](const Trial& trial, auto /*lay*/) {
+    Mask<int, 2> offsets = random_mask<int, 2>(trial.seed);
+    if (const std::size_t shape = trial.number / 4 % 4; shape < 3) {
+      offsets = {};
+      const int radius = shape == 2 ? 2 : 1;
+      for (int dy = -radius; dy <= radius; ++dy) {
+        for (int dx = -radius; dx <= radius; ++dx) {
+          if (shape > 0 || dx * dy == 0) offsets.add({dx, dy}, 1);
         }
-        Mask<float, 2> mask;
-        const int size = offsets.size();
-        for (int k = 0; k < size; ++k)
-          mask.add(offsets.offset(k), 2.0 * (k + 1) / (size * (size + 1)));
-        return Stencil(mask, boundary_of<std::int32_t, 2>(trial), WeightedSum{});
-      });
+      }
+    }
+    Mask<float, 2> mask;
+    const int size = offsets.size();
+    for (int k = 0; k < size; ++k) mask.add(offsets.offset(k), 2.0 * (k + 1) / (size * (size + 1)));
+    return Stencil(mask, boundary_of<std::int32_t, 2>(trial), WeightedSum{});
+  });
 }

@@ -1,5 +1,6 @@
 #include "differential/trial.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <random>
 #include <sstream>
@@ -86,6 +87,20 @@ void choose_plan(Trial& trial, Dice& dice, int rank, std::optional<EngineKind> e
   }
 }
 
+void choose_sharing(Trial& trial) {
+  const std::size_t number = trial.number;
+  Dice dice(trial.seed + 1);
+  trial.overrides.round_steps = number < 4 ? 5 : dice.one_of({0, 0, 1, 2, 5, 9});
+  if (way() == Way::ranks) trial.options.threads = 1 + (number == 1 ? 1 : 0);
+  if (way() != Way::hybrid) return;
+  trial.options.device = pskel::Device::hybrid;
+  trial.options.gpu_share = number == 0
+                                ? 0.6
+                                : dice.one_of<std::optional<double>>(
+                                      {0.0, 0.03, 0.25, 0.5, 0.5, 0.8, 0.97, 1.0, std::nullopt});
+  if (number % 8 == 6) trial.overrides.engine = EngineKind::rings;
+}
+
 }  // namespace
 
 std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
@@ -94,12 +109,19 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
       device() == pskel::Device::cuda
           ? Engines{EngineKind::strips, EngineKind::tiles, EngineKind::direct, std::nullopt}
           : Engines{EngineKind::rings, EngineKind::rings, EngineKind::rows, std::nullopt};
-  Dice dice(seed);
-  std::vector<Trial> trials(is_brief() ? 8 : rank == 3 ? 100 : 160);
+  Dice dice(seed + 1'000'000 * (ranks() - 1));
+  // Every rank works out the whole answer by itself, so there the trials are few, and differ by
+  // count.
+  const int count = way() == Way::ranks   ? (device() == pskel::Device::cuda ? 24 : 10)
+                    : way() != Way::whole ? 48
+                    : rank == 3           ? 100
+                                          : 160;
+  std::vector<Trial> trials(is_brief() ? 8 : count);
   for (std::size_t number = 0; number < trials.size(); ++number) {
     // The first round leaves room for each engine's deepest pass, and for the shallower ones.
     const bool is_first_round = number < engines.size();
     Trial& trial = trials[number];
+    trial.number = number;
     trial.seed = dice.from(0, 1 << 30);
     trial.extent = random_extent(dice, rank, is_first_round);
     trial.first_step = dice.one_of<std::int64_t>({0, 3, std::int64_t{1} << 33});
@@ -112,20 +134,55 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
     choose_probes(trial);
     choose_plan(trial, dice, rank, engines[number % engines.size()]);
     if (is_first_round) trial.options.fused_steps = 0;
+    choose_sharing(trial);
   }
-  if (is_brief()) return trials;
+  if (is_brief() || way() != Way::whole) return trials;
 
   // Then each depth that a planner lists, on each fused engine.
   const int deepest = std::array{128, 48, 8}.at(rank - 1) / std::max(radius, 1);
   for (const int depth : {2, 3, 4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128}) {
     for (std::size_t engine = 0; engine < 2 && depth <= deepest; ++engine) {
       Trial trial = trials[engine];
+      trial.number = trials.size();
       choose_faces(trial, dice);
       trial.steps = trial.options.fused_steps = depth;
       trials.push_back(trial);
     }
   }
   return trials;
+}
+
+pskel::RunOptions with_cap(const Trial& trial, std::size_t grid_bytes,
+                           const std::function<pskel::Report(const pskel::RunOptions&)>& run) {
+  pskel::RunOptions options = trial.options;
+  if (way() != Way::slabs) return options;
+  options.device_memory = 1;
+  try {
+    run(options);
+    FAIL("it ran in one byte");
+  } catch (const pskel::DeviceError& error) {
+    const std::string message = error.what();
+    const std::size_t least = std::stoull(message.substr(message.find("at least ") + 9));
+    options.device_memory =
+        std::max(least, grid_bytes * Dice(trial.seed).one_of({2, 5, 10, 19}) / 20);
+  }
+  return options;
+}
+
+void check_engines(const std::set<std::string>& reached, const std::set<std::string>& on_gpu) {
+  const std::vector<std::string> names(reached.begin(), reached.end());
+  CAPTURE(names);
+  if (way() == Way::slabs) {
+    CHECK(reached.contains("slabs"));
+  } else if (way() == Way::hybrid) {
+    CHECK(std::ranges::any_of(names, [](const std::string& name) { return holds(name, " and "); }));
+  } else if (device() == pskel::Device::openmp) {
+    CHECK((reached.contains("rings") && reached.contains("rows")));
+  } else if (way() == Way::ranks) {
+    CHECK((reached.contains("direct") && reached.contains("tiles")));
+  } else {
+    CHECK(names == std::vector(on_gpu.begin(), on_gpu.end()));
+  }
 }
 
 std::string describe(const Trial& trial) {
@@ -136,7 +193,8 @@ std::string describe(const Trial& trial) {
     line << ' ' << (face ? rule_names.at(static_cast<std::size_t>(*face)) : "constant");
   }
   line << ", tile " << to_string(trial.overrides.tile, 3) << ", batch " << trial.overrides.batch
-       << ", vectors of " << trial.overrides.vector_bits << (trial.is_wrapped ? ", wrapped" : "");
+       << ", vectors of " << trial.overrides.vector_bits << (trial.is_wrapped ? ", wrapped" : "")
+       << ", rounds of " << trial.overrides.round_steps;
   return line.str();
 }
 

@@ -3,14 +3,17 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <pskel/pskel.hpp>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace test {
 
 struct Trial {
+  std::size_t number;
   std::uint32_t seed;
   pskel::detail::Point extent;
   std::array<std::optional<pskel::edge::Rule>, 6> faces;  // Nothing stands for a constant.
@@ -24,6 +27,14 @@ struct Trial {
 
 // The same trials on every machine, for the device under test.
 std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed);
+
+// The trial's options. For slabs they cap the GPU's memory at a part of `grid_bytes`, or at the
+// least that `run` says it needs.
+pskel::RunOptions with_cap(const Trial& trial, std::size_t grid_bytes,
+                           const std::function<pskel::Report(const pskel::RunOptions&)>& run);
+
+// Checks that the trials reached every engine that they are there for.
+void check_engines(const std::set<std::string>& reached, const std::set<std::string>& on_gpu);
 
 std::string describe(const Trial& trial);
 

@@ -1,5 +1,6 @@
 // The planner, for devices that need not be there.
-#include "engines/plan.hpp"
+#include "engines/slabs/plan.hpp"
+#include "skeletons/balance.hpp"
 #include "support/harness.hpp"
 
 using namespace pskel;
@@ -46,6 +47,27 @@ TEST_CASE("a large grid is fused, on every thread") {
   CHECK((on_cpu.engine == EngineKind::rings && on_cpu.depth >= 16 && on_cpu.threads == 16));
   const Phase on_gpu = plan_cuda(heat(16384, 16384, 480), card).front();
   CHECK((on_gpu.engine == EngineKind::strips && on_gpu.depth == 16));
+}
+
+TEST_CASE("slabs take exactly their steps, with enough a visit to hide the copies") {
+  const Problem problem = heat(65536, 65536, 4000);
+  const SlabLayout layout = slab_layout(problem, std::size_t{4} << 30);
+  CHECK((layout.lanes == 2 && layout.thickness == 4096));
+  const Plan plan = plan_slabs(problem, card, layout);
+  std::int64_t steps = 0;
+  for (const Phase& phase : plan) {
+    CHECK(phase.tile.y + 2L * phase.depth == 4096);
+    steps += phase.depth * phase.passes;
+  }
+  CHECK(steps == 4000);
+  CHECK((plan.front().depth > 200 && plan.front().depth <= 1024 && plan.front().inner_depth == 16));
+}
+
+TEST_CASE("a hybrid run shares its grid only where that is faster than either device") {
+  CHECK(best_gpu_share({.on_gpu = 0.01, .on_cpu = 0.03}, 10'000, 1e9) == 0.75);
+  CHECK(best_gpu_share({.on_gpu = 0.01, .on_cpu = 0.03}, 10, 1e9) == 1);
+  CHECK(best_gpu_share({.on_gpu = 0.001, .on_cpu = 0.06}, 10'000, 1e9) == 1);
+  CHECK(best_gpu_share({.on_gpu = 5e-6, .on_cpu = 1e-6}, 10'000, 1e3) == 0);
 }
 
 TEST_CASE("a tiny grid wakes no threads, and a kernel that spills is passed over") {

@@ -1,4 +1,4 @@
-// A build without libpng and libjpeg.
+// A build without libpng, libjpeg and zlib.
 #include "support/harness.hpp"
 
 using namespace pskel;
@@ -18,6 +18,7 @@ TEST_CASE("a format whose library is absent names the package, and the others wo
   check_absent("a.png", "install libpng-dev");
   check_absent("a.jpg", "install libjpeg-dev");
   check_absent("a.JPEG", "install libjpeg-dev");
+  CHECK_REFUSED(IoError, "install zlib1g-dev", save_checkpoint("state", grid));
   CHECK(folder.entries() == 0);
   save("a.pgm", grid);
   CHECK(cells_of(load<int, 2>("a.pgm")) == std::vector{0, 255});

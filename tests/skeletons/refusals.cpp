@@ -76,11 +76,10 @@ TEST_CASE("the choice of device") {
     CHECK(report.device == Device::openmp);
     CHECK(holds(to_string(report), why_no_gpu()));
     CHECK_REFUSED(DeviceError, why_no_gpu().c_str(), count.run(grid, 1, {.device = Device::cuda}));
+    CHECK_REFUSED(DeviceError, "cannot run on hybrid",
+                  count.run(grid, 1, {.device = Device::hybrid}));
   } else {
     CHECK(report.device == Device::cuda);
-    CHECK_REFUSED(DeviceError, "needs 80 bytes on the GPU at once, but device_memory allows 79",
-                  count.run(grid, 1, {.device = Device::cuda, .device_memory = 79}));
-    CHECK(holds(count.run(grid, 1, {.device_memory = 79}).note, "device_memory allows 79"));
   }
 }
 

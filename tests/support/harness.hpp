@@ -20,6 +20,11 @@ namespace test {
 pskel::Device device();
 pskel::RunOptions on_device();
 
+// How --way has the differential suites lay their grids out, and on how many ranks.
+enum class Way { whole, slabs, hybrid, ranks };
+Way way();
+int ranks();
+
 // With --brief, random tests take few trials, since compute-sanitizer is slow.
 bool is_brief();
 

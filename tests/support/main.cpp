@@ -1,4 +1,5 @@
-// Runs doctest, with more flags: --device=NAME, --brief, and --sanitizer=PROGRAM --tool=NAME.
+// Runs doctest, with more flags: --device=NAME, --way=NAME, --brief, and --sanitizer=PROGRAM
+// --tool=NAME.
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <unistd.h>
 
@@ -6,12 +7,17 @@
 #include <iostream>
 
 #include "support/harness.hpp"
+#ifdef PSKEL_HAS_MPI
+#include <pskel/distributed/session.hpp>
+#endif
 
 namespace {
 
 constexpr int skipped_status = 77;  // What CTest is told to take as a skip.
 
 pskel::Device chosen_device = pskel::Device::openmp;
+test::Way chosen_way = test::Way::whole;
+int rank_count = 1;
 bool brief = false;
 bool skipped = false;
 
@@ -34,6 +40,8 @@ int restart_under(std::string sanitizer, std::string tool, std::vector<char*> ar
 }  // namespace
 
 pskel::Device test::device() { return chosen_device; }
+test::Way test::way() { return chosen_way; }
+int test::ranks() { return rank_count; }
 bool test::is_brief() { return brief; }
 
 void test::skip(std::string_view reason) {
@@ -49,6 +57,9 @@ int main(int argc, char** argv) {
     const std::string_view argument = letters;
     const std::string_view value = argument.substr(argument.find('=') + 1);
     if (argument.starts_with("--device=")) chosen_device = pskel::parse_device(value);
+    if (argument == "--way=slabs") chosen_way = test::Way::slabs;
+    if (argument == "--way=hybrid") chosen_way = test::Way::hybrid;
+    if (argument == "--way=ranks") chosen_way = test::Way::ranks;
     if (argument == "--brief") brief = true;
     if (argument.starts_with("--sanitizer=")) {
       sanitizer = value;
@@ -62,6 +73,10 @@ int main(int argc, char** argv) {
     return report_missing(pskel::why_no_gpu());
   }
   if (!sanitizer.empty()) return restart_under(sanitizer, tool, others);
+#ifdef PSKEL_HAS_MPI
+  std::optional<pskel::MpiSession> session;
+  if (chosen_way == test::Way::ranks) rank_count = session.emplace().ranks();
+#endif
   const int status = doctest::Context(argc, argv).run();
   return status == 0 && skipped ? skipped_status : status;
 }

@@ -14,6 +14,11 @@ struct Access {
     return array.grid_;
   }
 
+  template <class DistributedArray>
+  static const auto& operand(const DistributedArray& array) {
+    return array.operand_;
+  }
+
   template <class Boundary>
   static const auto& edges(const Boundary& boundary) {
     return boundary.edges_;

@@ -79,6 +79,8 @@ struct BasicBox {
     return {begin - margin, end + margin};
   }
 
+  PSKEL_INLINE constexpr BasicBox moved(Corner way) const { return {begin + way, end + way}; }
+
   // This box, with its range along one axis replaced.
   PSKEL_INLINE constexpr BasicBox with(int axis, Integer first, Integer last) const {
     return {begin.with(axis, first), end.with(axis, last)};

@@ -44,6 +44,20 @@ class Grid {
   // For runs, which count their transfers, and read the caller's memory anew at their start.
   void* bring(Side side, Transfers& transfers);
 
+  // A side that holds the current cells; the GPU's, if both do.
+  Side current_side() const noexcept {
+    return current_ == Current::host ? Side::host : Side::device;
+  }
+
+  // Allocates that side, and changes nothing else.
+  void provide(Side side);
+
+  // Of the cells and the spare, how many bytes lie on the GPU.
+  std::size_t gpu_bytes(bool with_spare);
+
+  // Lets the GPU copy the host's cells, and the spare, in the background.
+  void pin_host();
+
   // For a writer that will set every cell, and so needs none copied.
   void* overwrite(Side side);
 
@@ -52,8 +66,9 @@ class Grid {
   void adopt_spare(Side side, Transfers& transfers);
   void release_spare();
 
-  // Keeps a reduction's scratch for the next one: to allocate it takes as long as to read the grid.
+  // Keeps a reduction's or a distributed run's memory for the next, since allocating is slow.
   Allocation swap_scratch(Allocation scratch);
+  std::size_t scratch_gpu_bytes();
 
   // For a grid over the caller's memory: carries changes home, and forgets the other side's copy,
   // since the caller may now change that memory unseen. Does nothing to a grid that owns its cells.

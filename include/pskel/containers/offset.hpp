@@ -34,5 +34,14 @@ PSKEL_INLINE constexpr Point point_of(Offset<Rank> offset) {
   return make_point(offset.x, Rank > 1 ? offset.y : 0, Rank > 2 ? offset.z : 0);
 }
 
+template <int Rank>
+constexpr Offset<Rank> offset_of(Point point) {
+  Offset<Rank> offset;
+  offset.x = static_cast<int>(point.x);
+  offset.y = static_cast<int>(point.y);
+  offset.z = static_cast<int>(point.z);
+  return offset;
+}
+
 }  // namespace detail
 }  // namespace pskel

@@ -43,6 +43,8 @@ class Storage {
   // Allocates that side if need be.
   void* provide(Side side);
 
+  void pin_host() { host_.memory.pin_if_large(); }
+
   // Copies the opposite side to this one.
   void copy_to(Side side, Transfers& transfers);
 

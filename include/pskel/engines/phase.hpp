@@ -15,6 +15,7 @@ enum class EngineKind {
   direct,  // CUDA: one step a pass.
   tiles,   // CUDA: fused, in shared memory.
   strips,  // CUDA: fused, in registers, with tiles around the rim.
+  slabs,   // CUDA: a grid in the host's memory, which visits those three a piece at a time.
 };
 
 // A number of passes of one kind.
@@ -22,12 +23,13 @@ struct Phase {
   EngineKind engine = EngineKind::loop;
   int depth = 1;  // In levels: one stage, or whole steps.
   std::int64_t passes = 0;
-  Point tile = {};     // What one thread of the CPU, or one block or warp of the GPU, takes.
-  int threads = 0;     // OpenMP.
-  int batch = 0;       // Rings: the slices that a level advances in one go.
-  int kernel = 0;      // Strips: which of the compiled shapes.
-  int rim_length = 0;  // Strips: the most cells along each axis of the rim's tiles.
-  double cost = 0;     // The planner's estimate for one level, in a unit of its own.
+  Point tile = {};      // What one thread of the CPU, or one block or warp of the GPU, takes.
+  int threads = 0;      // OpenMP.
+  int batch = 0;        // Rings: the slices that a level advances in one go.
+  int kernel = 0;       // Strips: which of the compiled shapes.
+  int rim_length = 0;   // Strips: the most cells along each axis of the rim's tiles.
+  int inner_depth = 0;  // Slabs: that of the passes on the GPU.
+  double cost = 0;      // The planner's estimate for one level, in a unit of its own.
 };
 
 // What `tune` found fastest, and for which runs that holds.
@@ -56,6 +58,7 @@ struct Overrides {
   int batch = 0;
   int vector_bits = 0;
   std::optional<bool> pairs_rows = {};
+  int round_steps = 0;  // Between two exchanges of halos.
 };
 
 }  // namespace pskel::detail

@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "pskel/containers/array.hpp"
 #include "pskel/engines/kernels.hpp"
+#include "pskel/skeletons/operand.hpp"
 #include "pskel/skeletons/options.hpp"
 #include "pskel/skeletons/report.hpp"
 
@@ -16,22 +16,15 @@ struct CellwiseJob {
   std::shared_ptr<void> (*copy_functor)(const void* functor);
   bool is_wrapped_lambda;
   bool checks_indices;
-  std::span<Grid* const> inputs;
+  std::span<const Operand> inputs;
   const RunOptions& options;
 };
 
-// `corner` is the position of the output's first cell.
-Report run_map(const CellwiseJob& job, const CellwiseKernels& kernels, Grid& output,
-               Point corner = {});
+Report run_map(const CellwiseJob& job, const CellwiseKernels& kernels, const Operand& output);
 
 // Leaves the total of the cells in `total`, and returns whether there were any.
-bool run_fold(const CellwiseJob& job, const FoldKernels& kernels, void* total);
+bool run_fold(const CellwiseJob& job, const FoldKernels& kernels, bool is_commutative, void* total);
 
 [[noreturn]] void refuse_empty_grid(const char* reduction);
-
-template <class T, int Rank>
-Grid* grid_of(const Array<T, Rank>& array) {
-  return Access::share(array).get();
-}
 
 }  // namespace pskel::detail

@@ -6,11 +6,11 @@
 #include <optional>
 #include <span>
 
-#include "pskel/containers/grid.hpp"
 #include "pskel/containers/probes.hpp"
 #include "pskel/engines/kernels.hpp"
 #include "pskel/engines/phase.hpp"
 #include "pskel/skeletons/converge.hpp"
+#include "pskel/skeletons/operand.hpp"
 #include "pskel/skeletons/options.hpp"
 #include "pskel/skeletons/report.hpp"
 
@@ -18,14 +18,17 @@ namespace pskel::detail {
 
 // What to do, with no word of the functor.
 struct Request {
-  Grid& source;
-  Grid& target;  // The source itself, unless this is an `apply`.
+  Operand in;
+  Operand out;  // The same grid, unless this is an `apply`.
   std::int64_t steps;
   const RunOptions& options;
   Traces* traces = nullptr;
   const Converge* goal = nullptr;
   std::optional<Tuned>* to_tune = nullptr;  // If set, the job measures plans and changes no cell.
   std::int64_t steps_before = 0;            // What earlier jobs of the same run have taken.
+
+  Grid& source() const { return *in.grid; }
+  Grid& target() const { return *out.grid; }
 };
 
 // A request for steps that no observer interrupts, with the functor as it is then.
@@ -33,7 +36,7 @@ struct Job : Request {
   const void* rule;
   Kernels kernels;
   Domain domain;
-  std::span<const std::shared_ptr<Grid>> fields;
+  std::span<const Operand> fields;
   bool changes_cell_type;
   Overrides overrides;
   std::optional<Tuned> tuned;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "pskel/runtime/stream.hpp"
@@ -15,7 +16,7 @@ enum class Device {
   sequential,  ///< One thread, one cell at a time: the definition of the result.
   openmp,      ///< The CPU's threads.
   cuda,        ///< The current GPU.
-  hybrid,      ///< Reserved for the CPU and the GPU together; it throws.
+  hybrid,      ///< The CPU and the GPU together, each on a share of the grid.
 };
 
 std::string_view to_string(Device device);
@@ -32,7 +33,8 @@ struct RunOptions {
   /// The most steps in one pass over memory; 0 lets the planner choose.
   int fused_steps = 0;
 
-  /// The most bytes of GPU memory that the run's grids may take; 0 allows what is free.
+  /// The most bytes of GPU memory that the run's grids may take; 0 allows what is free. A grid that
+  /// needs more visits the GPU in slabs.
   std::size_t device_memory = 0;
 
   /// Makes a read outside the mask throw, at some cost in speed. So does PSKEL_CHECKED=1.
@@ -50,6 +52,9 @@ struct RunOptions {
   /// Makes the CPU treat denormal numbers as zero during the run, since they can slow it many times
   /// over. A GPU takes them at full speed, and keeps them.
   bool flush_denormals = false;
+
+  /// For `hybrid`: the GPU's share of the cells, from 0 to 1. If it is not set, both are timed.
+  std::optional<double> gpu_share = {};
 };
 
 }  // namespace pskel

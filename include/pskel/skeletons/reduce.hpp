@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <type_traits>
@@ -83,6 +84,15 @@ struct Extreme {
   }
 };
 
+// For these, processes that share a grid need not fold its cells in their order.
+template <class Combine>
+inline constexpr bool is_commutative =
+    std::is_same_v<Combine, Plus> || std::is_same_v<Combine, Extreme<true>> ||
+    std::is_same_v<Combine, Extreme<false>>;
+
+template <class T>
+inline constexpr bool is_commutative<std::plus<T>> = true;
+
 template <class T>
 using SumOf =
     std::conditional_t<std::is_floating_point_v<T>, decltype(T{} + 0.0),
@@ -115,13 +125,13 @@ struct Reduction {
 };
 
 // The total of the cells alone; nothing, if there are none.
-template <class Total, class Combine, class Map, int Rank, class... Cells>
+template <class Total, class Combine, class Map, class... Grids>
 std::optional<Total> fold(const Combine& combine, const Map& map, const RunOptions& options,
-                          const Array<Cells, Rank>&... in) {
-  if constexpr (check_fold<Total, Combine, Map, Cells...>()) {
-    using Work = Reduction<Total, Combine, Map, Cells...>;
+                          const Grids&... in) {
+  if constexpr (check_fold<Total, Combine, Map, CellOf<Grids>...>()) {
+    using Work = Reduction<Total, Combine, Map, CellOf<Grids>...>;
     const typename Work::Functor functor{combine, map};
-    const std::array inputs{grid_of(in)...};
+    const std::array<Operand, sizeof...(Grids)> inputs{operand_of(in)...};
     const CellwiseJob job{&functor,
                           &copy_functor<typename Work::Functor>,
                           is_wrapped_lambda<Chain<Combine, Map>>(),
@@ -129,7 +139,9 @@ std::optional<Total> fold(const Combine& combine, const Map& map, const RunOptio
                           inputs,
                           options};
     Slots<Total, 1> total;
-    if (run_fold(job, compile_fold<Work>(), &total)) return total[0];
+    if (run_fold(job, compile_fold<Work>(), is_commutative<Combine> && std::is_arithmetic_v<Total>,
+                 &total))
+      return total[0];
   }
   return {};
 }
@@ -142,8 +154,8 @@ Total fold_after(const Total& init, const Combine& combine, const Map& map,
 }
 
 template <bool Greatest, class Grid>
-typename Grid::value_type extreme(const Grid& in, const RunOptions& options) {
-  using T = typename Grid::value_type;
+CellOf<Grid> extreme(const Grid& in, const RunOptions& options) {
+  using T = CellOf<Grid>;
   static_assert(std::is_arithmetic_v<T>,
                 "pskel: min and max need cells that are numbers: use transform_reduce for others");
   const std::optional<T> found = fold<T>(Extreme<Greatest>{}, Itself{}, options, in);
@@ -157,42 +169,42 @@ typename Grid::value_type extreme(const Grid& in, const RunOptions& options) {
 inline namespace PSKEL_BUILD {
 
 /// `init`, combined once with all the cells. The total has init's type throughout.
-template <class T, int Rank, class Total, class Combine>
-Total reduce(const Array<T, Rank>& in, Total init, Combine combine,
-             const RunOptions& options = {}) {
+template <detail::AnyArray In, class Total, class Combine>
+Total reduce(const In& in, Total init, Combine combine, const RunOptions& options = {}) {
   return detail::fold_after(init, combine, detail::Itself{}, options, in);
 }
 
 /// The same, of what `map` makes of each cell.
-template <class T, int Rank, class Total, class Combine, class Map>
-Total transform_reduce(const Array<T, Rank>& in, Total init, Combine combine, Map map,
+template <detail::AnyArray In, class Total, class Combine, class Map>
+Total transform_reduce(const In& in, Total init, Combine combine, Map map,
                        const RunOptions& options = {}) {
   return detail::fold_after(init, combine, map, options, in);
 }
 
 /// The same, of what `map` makes of the same cell of two grids.
-template <class A, class B, int Rank, class Total, class Combine, class Map>
-Total transform_reduce(const Array<A, Rank>& first, const Array<B, Rank>& second, Total init,
-                       Combine combine, Map map, const RunOptions& options = {}) {
+template <detail::AnyArray A, detail::AnyArray B, class Total, class Combine, class Map>
+Total transform_reduce(const A& first, const B& second, Total init, Combine combine, Map map,
+                       const RunOptions& options = {}) {
   return detail::fold_after(init, combine, map, options, first, second);
 }
 
 /// A double, or an integer of 64 bits with the cells' sign.
-template <class T, int Rank>
-auto sum(const Array<T, Rank>& in, const RunOptions& options = {}) {
+template <detail::AnyArray In>
+auto sum(const In& in, const RunOptions& options = {}) {
+  using T = detail::CellOf<In>;
   static_assert(std::is_arithmetic_v<T>,
                 "pskel: sum needs cells that are numbers: use transform_reduce for others");
   return detail::fold_after(detail::SumOf<T>{}, detail::Plus{}, detail::Itself{}, options, in);
 }
 
 /// The least and the greatest cell; NaN if any is. They throw a ShapeError on an empty grid.
-template <class T, int Rank>
-T min(const Array<T, Rank>& in, const RunOptions& options = {}) {
+template <detail::AnyArray In>
+detail::CellOf<In> min(const In& in, const RunOptions& options = {}) {
   return detail::extreme<false>(in, options);
 }
 
-template <class T, int Rank>
-T max(const Array<T, Rank>& in, const RunOptions& options = {}) {
+template <detail::AnyArray In>
+detail::CellOf<In> max(const In& in, const RunOptions& options = {}) {
   return detail::extreme<true>(in, options);
 }
 

@@ -40,6 +40,12 @@ struct Report {
   /// checked. Where no step was checked, that is NaN.
   bool converged = false;
   double residual = std::numeric_limits<double>::quiet_NaN();
+
+  /// The share of the cells that the GPU took, from 0 to 1.
+  double gpu_share = 0;
+
+  /// How many processes hold the grid. The rest of the Report is of this one, but for its rate.
+  int ranks = 1;
 };
 
 /// One line.

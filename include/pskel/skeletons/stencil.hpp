@@ -24,7 +24,7 @@ class Stencil {
   static constexpr int rank = MaskType::rank;
   static_assert(sizeof...(Fields) < detail::most_layers,
                 "pskel: a Stencil takes 16 fields at most");
-  static_assert((std::is_same_v<Fields, Array<typename Fields::value_type, rank>> && ...),
+  static_assert(((detail::AnyArray<Fields> && Fields::rank == rank) && ...),
                 "pskel: each field must be an Array with the rank of the mask");
 
  public:
@@ -32,36 +32,35 @@ class Stencil {
       : mask_(mask),
         boundary_(boundary),
         functor_(std::move(functor)),
-        fields_{detail::Access::share(fields)...} {}
+        fields_{detail::operand_of(fields)...} {}
 
   /// The Stencil's own copy of the functor. Changes to it show in the next run.
   Functor& functor() noexcept { return functor_; }
   const Functor& functor() const noexcept { return functor_; }
 
-  /// Advances `grid` by `steps` steps.
-  template <class Cell, int Rank>
-  Report run(Array<Cell, Rank> grid, std::int64_t steps, const RunOptions& options = {}) const {
-    detail::Grid& cells = *detail::Access::share(grid);
-    return start<Use::many_steps, Cell, Cell, Rank, Rank>({cells, cells, steps, options});
+  /// Advances `grid`, an Array or a DistributedArray, by `steps` steps.
+  template <detail::AnyArray Grid>
+  Report run(const Grid& grid, std::int64_t steps, const RunOptions& options = {}) const {
+    const detail::Operand cells = detail::operand_of(grid);
+    return start<Use::many_steps, Grid, Grid>({cells, cells, steps, options});
   }
 
   /// The same, and records the cells at the probes after every step.
-  template <class Cell, int Rank>
-  Report run(Array<Cell, Rank> grid, std::int64_t steps, Probes<Cell, Rank>& probes,
+  template <detail::AnyArray Grid>
+  Report run(const Grid& grid, std::int64_t steps, Probes<detail::CellOf<Grid>, Grid::rank>& probes,
              const RunOptions& options = {}) const {
-    detail::Grid& cells = *detail::Access::share(grid);
-    return start<Use::probing, Cell, Cell, Rank, Rank>(
+    const detail::Operand cells = detail::operand_of(grid);
+    return start<Use::probing, Grid, Grid>(
         {cells, cells, steps, options, &detail::Access::traces(probes)});
   }
 
   /// Advances `grid` until a step changes it by no more than the tolerance. Throws a DivergedError,
   /// and leaves the grid at that step, if a cell's change is NaN or infinite.
-  template <class Cell, int Rank>
-  Report run_until(Array<Cell, Rank> grid, const Converge& goal,
-                   const RunOptions& options = {}) const {
-    if constexpr (detail::check_change<Functor, Cell>()) {
-      detail::Grid& cells = *detail::Access::share(grid);
-      return start<Use::converging, Cell, Cell, Rank, Rank>(
+  template <detail::AnyArray Grid>
+  Report run_until(const Grid& grid, const Converge& goal, const RunOptions& options = {}) const {
+    if constexpr (detail::check_change<Functor, detail::CellOf<Grid>>()) {
+      const detail::Operand cells = detail::operand_of(grid);
+      return start<Use::converging, Grid, Grid>(
           {cells, cells, goal.max_steps, options, nullptr, &goal});
     } else {
       return {};
@@ -69,11 +68,10 @@ class Stencil {
   }
 
   /// Writes the step after `in` to `out`, which may have another cell type, or be `in` itself.
-  template <class Cell, int Rank, class Result, int OutRank>
-  Report apply(const Array<Cell, Rank>& in, Array<Result, OutRank> out,
-               const RunOptions& options = {}) const {
-    return start<Use::one_step, Cell, Result, Rank, OutRank>(
-        {*detail::Access::share(in), *detail::Access::share(out), 1, options});
+  template <detail::AnyArray In, detail::AnyArray Out>
+  Report apply(const In& in, const Out& out, const RunOptions& options = {}) const {
+    return start<Use::one_step, In, Out>(
+        {detail::operand_of(in), detail::operand_of(out), 1, options});
   }
 
   /// Times the likely plans on `grid`, which it leaves as it is, and keeps the fastest for later
@@ -82,8 +80,8 @@ class Stencil {
   template <class Cell, int Rank>
   Report tune(const Array<Cell, Rank>& grid, const RunOptions& options = {},
               std::int64_t most_steps = 256) {
-    detail::Grid& cells = *detail::Access::share(grid);
-    return start<Use::many_steps, Cell, Cell, Rank, Rank>(
+    const detail::Operand cells = detail::operand_of(grid);
+    return start<Use::many_steps, Array<Cell, Rank>, Array<Cell, Rank>>(
         {cells, cells, most_steps, options, nullptr, nullptr, &tuned_});
   }
 
@@ -91,17 +89,19 @@ class Stencil {
   friend detail::Access;
   using Use = detail::Use;
 
-  template <Use Purpose, class Cell, class Result, int Rank, int OutRank>
+  template <Use Purpose, class In, class Out>
   Report start(const detail::Request& request) const {
-    if constexpr (Rank != rank || OutRank != rank) {
-      static_assert(Rank == rank && OutRank == rank,
+    using Cell = detail::CellOf<In>;
+    using Result = detail::CellOf<Out>;
+    if constexpr (In::rank != rank || Out::rank != rank) {
+      static_assert(In::rank == rank && Out::rank == rank,
                     "pskel: wrong rank: the grid must have the rank of the mask");
       return {};
     } else if constexpr (!detail::check_functor<Functor, MaskType, Result, Cell,
                                                 typename Fields::value_type...>()) {
       return {};
-    } else if constexpr (!std::is_convertible_v<Edges, Boundary<Cell, Rank>>) {
-      static_assert(std::is_convertible_v<Edges, Boundary<Cell, Rank>>,
+    } else if constexpr (!std::is_convertible_v<Edges, Boundary<Cell, rank>>) {
+      static_assert(std::is_convertible_v<Edges, Boundary<Cell, rank>>,
                     "pskel: the boundary must be an edge:: rule, or a Boundary of the grid's cell "
                     "type and rank");
       return {};
@@ -148,7 +148,7 @@ class Stencil {
     const Boundary<Cell, rank> boundary = boundary_;
     const Rule rule{functor, mask, detail::Access::constants(boundary)};
     const detail::Domain domain =
-        detail::make_domain(request.source.shape(), detail::footprint_of(mask),
+        detail::make_domain(detail::shape_of(request.in), detail::footprint_of(mask),
                             detail::Access::edges(boundary), Rule::stages);
     return detail::run_job({request, &rule, detail::compile_kernels<Rule, Purpose>(), domain,
                             fields_, !std::is_same_v<Cell, Result>, overrides_, tuned_});
@@ -157,7 +157,7 @@ class Stencil {
   MaskType mask_;
   Edges boundary_;
   Functor functor_;
-  std::array<std::shared_ptr<detail::Grid>, sizeof...(Fields)> fields_;
+  std::array<detail::Operand, sizeof...(Fields)> fields_;
   detail::Overrides overrides_;
   std::optional<detail::Tuned> tuned_;
 };

@@ -65,23 +65,26 @@ struct ByPosition<UserFunctor, ResultCell, std::integer_sequence<int, Axes...>> 
 // NOLINTEND(readability-identifier-naming)
 
 template <class Work>
-Report submit_map(const typename Work::Functor& functor, std::span<Grid* const> inputs,
-                  Grid& output, const RunOptions& options, Point corner = {}) {
+Report submit_map(const typename Work::Functor& functor, std::span<const Operand> inputs,
+                  const Operand& output, const RunOptions& options) {
   using Functor = typename Work::Functor;
   if constexpr (Work::is_sound) {
     return run_map({&functor, &copy_functor<Functor>, is_wrapped_lambda<Functor>(), checks_indices,
                     inputs, options},
-                   compile_map<Work>(), output, corner);
+                   compile_map<Work>(), output);
   } else {
     return {};
   }
 }
 
-template <class Functor, class Result, int Rank, class... Cells>
-Report map_values(const Functor& functor, const RunOptions& options, const Array<Result, Rank>& out,
-                  const Array<Cells, Rank>&... in) {
-  const std::array inputs{grid_of(in)...};
-  return submit_map<ByValue<Functor, Result, Cells...>>(functor, inputs, *grid_of(out), options);
+template <class Functor, class Out, class... In>
+Report map_values(const Functor& functor, const RunOptions& options, const Out& out,
+                  const In&... in) {
+  static_assert(((In::rank == Out::rank) && ...),
+                "pskel: wrong rank: each input must have the output's");
+  const std::array<Operand, sizeof...(In)> inputs{operand_of(in)...};
+  return submit_map<ByValue<Functor, CellOf<Out>, CellOf<In>...>>(functor, inputs, operand_of(out),
+                                                                  options);
 }
 
 }  // namespace PSKEL_BUILD
@@ -91,45 +94,44 @@ inline namespace PSKEL_BUILD {
 
 /// Sets each cell of `out` to `functor(x[, y[, z]])`. Like `transform`, it leaves `out.step()`
 /// alone.
-template <class T, int Rank, class Functor>
-Report generate(Array<T, Rank> out, Functor functor, const RunOptions& options = {}) {
-  using Work = detail::ByPosition<Functor, T, std::make_integer_sequence<int, Rank>>;
-  return detail::submit_map<Work>(functor, {}, *detail::grid_of(out), options);
+template <detail::AnyArray Out, class Functor>
+Report generate(const Out& out, Functor functor, const RunOptions& options = {}) {
+  using Work =
+      detail::ByPosition<Functor, detail::CellOf<Out>, std::make_integer_sequence<int, Out::rank>>;
+  return detail::submit_map<Work>(functor, {}, detail::operand_of(out), options);
 }
 
 /// Sets each cell of `out` to `functor` of that cell in each of one to four inputs, all of one
 /// shape. `out` may be one of them.
-template <class A, class T, int Rank, class Functor>
-Report transform(const Array<A, Rank>& in, Array<T, Rank> out, Functor functor,
-                 const RunOptions& options = {}) {
+template <detail::AnyArray In, detail::AnyArray Out, class Functor>
+Report transform(const In& in, const Out& out, Functor functor, const RunOptions& options = {}) {
   return detail::map_values(functor, options, out, in);
 }
 
-template <class A, class B, class T, int Rank, class Functor>
-Report transform(const Array<A, Rank>& first, const Array<B, Rank>& second, Array<T, Rank> out,
-                 Functor functor, const RunOptions& options = {}) {
+template <detail::AnyArray A, detail::AnyArray B, detail::AnyArray Out, class Functor>
+Report transform(const A& first, const B& second, const Out& out, Functor functor,
+                 const RunOptions& options = {}) {
   return detail::map_values(functor, options, out, first, second);
 }
 
-template <class A, class B, class C, class T, int Rank, class Functor>
-Report transform(const Array<A, Rank>& first, const Array<B, Rank>& second,
-                 const Array<C, Rank>& third, Array<T, Rank> out, Functor functor,
+template <detail::AnyArray A, detail::AnyArray B, detail::AnyArray C, detail::AnyArray Out,
+          class Functor>
+Report transform(const A& first, const B& second, const C& third, const Out& out, Functor functor,
                  const RunOptions& options = {}) {
   return detail::map_values(functor, options, out, first, second, third);
 }
 
-template <class A, class B, class C, class D, class T, int Rank, class Functor>
-Report transform(const Array<A, Rank>& first, const Array<B, Rank>& second,
-                 const Array<C, Rank>& third, const Array<D, Rank>& fourth, Array<T, Rank> out,
+template <detail::AnyArray A, detail::AnyArray B, detail::AnyArray C, detail::AnyArray D,
+          detail::AnyArray Out, class Functor>
+Report transform(const A& first, const B& second, const C& third, const D& fourth, const Out& out,
                  Functor functor, const RunOptions& options = {}) {
   return detail::map_values(functor, options, out, first, second, third, fourth);
 }
 
 /// The same for five inputs up to seventeen. Options, if given, must be written `RunOptions{...}`.
-template <class A, class B, class C, class D, class E, class F, int Rank, class... Rest>
-Report transform(const Array<A, Rank>& first, const Array<B, Rank>& second,
-                 const Array<C, Rank>& third, const Array<D, Rank>& fourth,
-                 const Array<E, Rank>& fifth, const Array<F, Rank>& sixth, const Rest&... rest) {
+template <class A, class B, class C, class D, class E, detail::AnyArray F, class... Rest>
+Report transform(const A& first, const B& second, const C& third, const D& fourth, const E& fifth,
+                 const F& sixth, const Rest&... rest) {
   const RunOptions defaults;
   const auto all = std::tie(first, second, third, fourth, fifth, sixth, rest..., defaults);
   constexpr std::size_t inputs = 4 + sizeof...(Rest) - (0 + ... + std::is_same_v<Rest, RunOptions>);

@@ -30,6 +30,8 @@ inline constexpr double strip_launch_cycles = 25000;  // Two kernels, and four c
 inline constexpr double start_cycles = 5000;
 inline constexpr double memory_bytes_a_cycle = 11;  // 3 TB/s, among 132 multiprocessors.
 inline constexpr double cache_bytes_a_cycle = 22;
+inline constexpr double cycles_a_second = 1.75e9;
+inline constexpr double bus_bytes_a_cycle = 30;  // For the whole GPU: 52 GB/s.
 inline constexpr double cached_bytes = 230e3;
 inline constexpr double lanes_a_cycle = 110;
 inline constexpr double least_wave_share = 0.9;
@@ -48,7 +50,7 @@ inline constexpr std::array drift_for_each_halo{0.0, 1.0 / 1024, 1.0 / 256};
 // A functor is light if a step takes at most twice its estimate, with time for one wait. A 5 x 5
 // median runs at 0.06, and was little more than half as fast when fused.
 inline constexpr Index least_timed_cells = 1 << 19;
-constexpr double light_seconds(double cycles) { return 2 * cycles / 1.75e9 + 20e-6; }
+constexpr double light_seconds(double cycles) { return 2 * cycles / cycles_a_second + 20e-6; }
 inline constexpr double clear_loss = 1.05;
 
 }  // namespace pskel::detail::gpu_tuning

@@ -1,0 +1,57 @@
+// Files of distributed grids. Every rank makes each call, and must see the same file at the path.
+#pragma once
+
+#include "pskel/distributed/distributed_array.hpp"
+#include "pskel/io/checkpoint.hpp"
+#include "pskel/io/files.hpp"
+
+namespace pskel {
+namespace detail {
+
+Operand load_shares(MPI_Comm communicator, const std::filesystem::path& path, CellFormat format,
+                    int rank, Split split);
+void save_shares(const std::filesystem::path& path, const Operand& operand, CellFormat format);
+void check_save_shares(const std::filesystem::path& path, const Operand& operand,
+                       CellFormat format);
+
+Operand load_checkpoint_shares(MPI_Comm communicator, const std::filesystem::path& path,
+                               CellTag cell, int rank, std::string_view parameters, Split split);
+void save_checkpoint_shares(const std::filesystem::path& path, const Operand& operand, CellTag cell,
+                            std::string_view parameters);
+
+}  // namespace detail
+
+/// Of a .npy file each rank reads only its own cells. Any other file is read whole by each.
+template <class T, int Rank>
+DistributedArray<T, Rank> load(MPI_Comm communicator, const std::filesystem::path& path,
+                               Split split = {}) {
+  return detail::Access::make<DistributedArray<T, Rank>>(
+      detail::load_shares(communicator, path, detail::format_of<T>(), Rank, split));
+}
+
+/// Of a .npy file each rank writes its own cells. For any other, rank 0 gathers the grid.
+template <class T, int Rank>
+void save(const std::filesystem::path& path, const DistributedArray<T, Rank>& array) {
+  detail::save_shares(path, detail::operand_of(array), detail::format_of<T>());
+}
+
+template <class T, int Rank>
+void check_save_path(const std::filesystem::path& path, const DistributedArray<T, Rank>& array) {
+  detail::check_save_shares(path, detail::operand_of(array), detail::format_of<T>());
+}
+
+/// The file is the same whatever the ranks, and each reads or writes only its own cells.
+template <class T, int Rank>
+DistributedArray<T, Rank> load_checkpoint(MPI_Comm communicator, const std::filesystem::path& path,
+                                          std::string_view parameters = {}, Split split = {}) {
+  return detail::Access::make<DistributedArray<T, Rank>>(detail::load_checkpoint_shares(
+      communicator, path, detail::tag_of<T>(), Rank, parameters, split));
+}
+
+template <class T, int Rank>
+void save_checkpoint(const std::filesystem::path& path, const DistributedArray<T, Rank>& array,
+                     std::string_view parameters = {}) {
+  detail::save_checkpoint_shares(path, detail::operand_of(array), detail::tag_of<T>(), parameters);
+}
+
+}  // namespace pskel

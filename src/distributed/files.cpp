@@ -1,0 +1,157 @@
+#include "pskel/distributed/files.hpp"
+
+#include <algorithm>
+
+#include "distributed/mpi_share.hpp"
+#include "distributed/shared_file.hpp"
+#include "engines/parts.hpp"
+#include "io/checkpoint_header.hpp"
+#include "io/checksum.hpp"
+#include "io/npy.hpp"
+
+namespace pskel::detail {
+namespace {
+
+bool is_npy(const std::filesystem::path& path) {
+  const FileFormat* const format = find_format(path);
+  return format != nullptr && format->extension == ".npy";
+}
+
+Runs runs_of(const Share& share) { return Runs(intervals_of(share.owned, share.whole.extent)); }
+
+Index place_in(const InputFile& file, const std::filesystem::path& path) {
+  return static_cast<Index>(std::filesystem::file_size(path) - file.bytes_left());
+}
+
+std::span<const std::byte> own_bytes(const Operand& operand) {
+  return {static_cast<const std::byte*>(operand.grid->read_host()),
+          operand.grid->storage().bytes()};
+}
+
+// Rank 0 starts a draft with the header, every rank adds its cells, and rank 0 gives it its name.
+void write_shares(const std::filesystem::path& path, const Operand& operand,
+                  const std::string& header) {
+  Team& team = share_of(operand).team();
+  std::optional<OutputFile> file;
+  if (team.rank() == 0) {
+    file.emplace(path);
+    file->write(header);
+  }
+  const std::string draft = team.broadcast(file ? file->share_draft().string() : "", 0);
+  SharedFile(draft, MPI_MODE_WRONLY, std::ssize(header), runs_of(*operand.share),
+             operand.grid->storage().cell_bytes())
+      .write(own_bytes(operand));
+  team.roll_call();
+  if (file) file->commit();
+}
+
+std::uint32_t crc_of_shares(const Operand& operand) {
+  const Runs runs = runs_of(*operand.share);
+  const std::span cells = own_bytes(operand);
+  const std::size_t cell_bytes = operand.grid->storage().cell_bytes();
+  const std::size_t run_bytes = runs.length() * cell_bytes;
+  std::uint32_t crc = 0;
+  for (Index run = 0; run < runs.count(); ++run) {
+    const Index cells_after =
+        operand.share->whole.extent.volume() - runs.start(run) - runs.length();
+    crc ^= crc_share(crc_of(cells.subspan(run * run_bytes, run_bytes)), cells_after * cell_bytes);
+  }
+  share_of(operand).team().combine(&crc, 1, MPI_UINT32_T, MPI_BXOR);
+  return crc;
+}
+
+Operand read_npy_shares(MPI_Comm communicator, const std::filesystem::path& path, Wanted wanted,
+                        Split split) {
+  InputFile file(path);
+  NpyHeader header = read_npy_header(file);
+  const Shape shape = shape_of_npy(header, wanted, file.bytes_left());
+  const Operand operand = distribute(communicator, shape, split, wanted.format.cell_bytes());
+  const Box owned = operand.share->owned;
+  if (owned.empty()) return operand;
+
+  // This rank's box is read as if it were a file of its own. NumPy's last axis is x, or a colour's.
+  std::vector<Interval> intervals;
+  int axis = wanted.format.channels == Channels::colour ? -1 : 0;
+  for (auto extent = header.shape.rbegin(); extent != header.shape.rend(); ++extent, ++axis) {
+    const bool is_cut = axis >= 0 && axis < shape.rank;
+    intervals.push_back(
+        {*extent, is_cut ? owned.begin[axis] : 0, is_cut ? owned.end[axis] : *extent});
+    *extent = intervals.back().end - intervals.back().begin;
+  }
+  if (header.fortran_order) std::ranges::reverse(intervals);
+  SharedFile cells(path, MPI_MODE_RDONLY, place_in(file, path), Runs(intervals),
+                   header.format.cell_bytes());
+  read_npy_cells([&](std::span<std::byte> bytes) { cells.read(bytes); }, header, *operand.grid,
+                 wanted.format);
+  return operand;
+}
+
+}  // namespace
+
+Operand load_shares(MPI_Comm communicator, const std::filesystem::path& path, CellFormat format,
+                    int rank, Split split) {
+  Operand operand;
+  Team::of(communicator)->together([&] {
+    if (is_npy(path)) {
+      operand = naming_file(
+          "load", path, [&] { return read_npy_shares(communicator, path, {rank, format}, split); });
+      return;
+    }
+    const std::shared_ptr<Grid> all = load_grid(path, format, rank);
+    const std::size_t bytes = format.cell_bytes();
+    operand = distribute(communicator, all->shape(), split, bytes);
+    const Box owned = operand.share->owned;
+    Transfers none;
+    copy_piece({operand.grid->write_host(), owned, Side::host, bytes},
+               {all->read_host(), {{}, all->shape().extent}, Side::host, bytes}, {owned, {}}, none);
+  });
+  return operand;
+}
+
+void save_shares(const std::filesystem::path& path, const Operand& operand, CellFormat format) {
+  together(operand, [&] {
+    if (is_npy(path)) {
+      return naming_file("save", path, [&] {
+        write_shares(path, operand, npy_preamble(shape_of(operand), format));
+      });
+    }
+    const std::shared_ptr<Grid> all = gather_cells(operand);
+    if (share_of(operand).team().rank() == 0) save_grid(path, *all, format, std::nullopt);
+  });
+}
+
+void check_save_shares(const std::filesystem::path& path, const Operand& operand,
+                       CellFormat format) {
+  together(operand, [&] {
+    if (share_of(operand).team().rank() == 0) check_save_grid(path, shape_of(operand), format);
+  });
+}
+
+Operand load_checkpoint_shares(MPI_Comm communicator, const std::filesystem::path& path,
+                               CellTag cell, int rank, std::string_view parameters, Split split) {
+  Operand operand;
+  const auto load = [&] {
+    InputFile file(path);
+    const CheckpointHeader header = read_checkpoint_header(file, cell, rank, parameters);
+    operand = distribute(communicator, header.shape, split, cell.bytes);
+    SharedFile(path, MPI_MODE_RDONLY, place_in(file, path), runs_of(*operand.share), cell.bytes)
+        .read(
+            {static_cast<std::byte*>(operand.grid->write_host()), operand.grid->storage().bytes()});
+    header.check_cells(crc_of_shares(operand));
+    operand.grid->set_step(header.step);
+  };
+  Team::of(communicator)->together([&] { naming_file("load", path, load); });
+  return operand;
+}
+
+void save_checkpoint_shares(const std::filesystem::path& path, const Operand& operand, CellTag cell,
+                            std::string_view parameters) {
+  const auto save = [&] {
+    const CheckpointHeader header{shape_of(operand), operand.grid->step(), cell,
+                                  std::string(parameters), crc_of_shares(operand)};
+    write_shares(path, operand, print_checkpoint_header(header));
+  };
+  together(operand, [&] { naming_file("save", path, save); });
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,131 @@
+// What a DistributedArray does besides steps.
+#include "distributed/mpi_share.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "distributed/runs.hpp"
+#include "engines/parts.hpp"
+#include "pskel/runtime/error.hpp"
+#include "runtime/text.hpp"
+
+namespace pskel::detail {
+
+bool MpiShare::matches(const Share& other) const {
+  const auto& twin = static_cast<const MpiShare&>(other);
+  return team_ == twin.team_ && counts_ == twin.counts_;
+}
+
+bool MpiShare::all_agree(bool yes) {
+  int answer = yes ? 1 : 0;
+  team_->combine(&answer, 1, MPI_INT, MPI_MIN);
+  return answer == 1;
+}
+
+// Every rank folds the same totals in the same order, and so gets the same bits.
+void MpiShare::fold(const FoldKernels& kernels, const void* functor, bool is_commutative,
+                    const FoldStretch& fold_stretch, void* total) {
+  const std::size_t bytes = kernels.total_bytes;
+  const Index cells = owned.size().volume();
+  const Runs runs(is_commutative ? std::vector<Interval>{{cells, 0, cells}}
+                                 : intervals_of(owned, whole.extent));
+  std::vector<Index> own_starts(runs.count());
+  std::vector<std::byte> own_totals(runs.count() * bytes);
+  for (Index run = 0; run < runs.count(); ++run) {
+    own_starts[run] = runs.start(run);
+    fold_stretch(run * runs.length(), runs.length(), &own_totals[run * bytes]);
+  }
+  const std::vector<std::byte> start_bytes =
+      team_->gather_for_all(std::as_bytes(std::span(own_starts)));
+  const std::vector<std::byte> totals = team_->gather_for_all(own_totals);
+
+  std::vector<Index> starts(totals.size() / bytes);
+  std::memcpy(starts.data(), start_bytes.data(), start_bytes.size());
+  std::vector<std::size_t> order(starts.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t number) { return starts[number]; });
+  const Allocation sorted(Space::host, totals.size());
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    std::memcpy(static_cast<std::byte*>(sorted.data()) + place * bytes,
+                &totals[order[place] * bytes], bytes);
+  }
+  kernels.of_totals.on_cpu(functor, {{sorted.data()}, nullptr, 0, {}}, 0, std::ssize(order), total);
+}
+
+Operand distribute(MPI_Comm communicator, Shape shape, Split split, std::size_t cell_bytes) {
+  const std::shared_ptr<Team> team = Team::of(communicator);
+  Operand operand;
+  team->together([&] {
+    const Point counts = choose_counts(shape, split, team->size());
+    const std::string own =
+        text(to_string(shape), " cells of ", cell_bytes, " bytes, split ", to_string(counts, 3));
+    if (const std::string first = team->broadcast(own, 0); own != first) {
+      throw ShapeError(text("a DistributedArray has ", own, " here, but ", first, " in rank 0"));
+    }
+    const auto share = std::make_shared<MpiShare>(team, shape, counts);
+    operand = {std::make_shared<Grid>(Shape{shape.rank, share->owned.size()}, cell_bytes), share};
+  });
+  return operand;
+}
+
+Box own_cells(const Operand& operand) { return operand.share->owned; }
+
+Split split_of(const Operand& operand) {
+  const Point counts = share_of(operand).counts();
+  return {static_cast<int>(counts.x), static_cast<int>(counts.y), static_cast<int>(counts.z)};
+}
+
+void fetch_from_owner(const Operand& operand, Point index, void* cell) {
+  MpiShare& share = share_of(operand);
+  share.together([&] {
+    if (!Box{{}, share.whole.extent}.contains(index)) {
+      throw_fault({Fault::outside_container,
+                   index.z != 0 ? 3 : larger(share.whole.rank, index.y != 0 ? 2 : 1), index,
+                   share.whole.extent});
+    }
+    int owner = 0;
+    while (!share.box(owner).contains(index)) ++owner;
+    if (owner == share.team().rank()) {
+      operand.grid->fetch_cell(dense_strides(share.owned.size()).offset(index - share.owned.begin),
+                               cell);
+    }
+    share.team().broadcast({static_cast<std::byte*>(cell), operand.grid->storage().cell_bytes()},
+                           owner);
+  });
+}
+
+std::shared_ptr<Grid> gather_cells(const Operand& operand) {
+  MpiShare& share = share_of(operand);
+  Team& team = share.team();
+  const std::size_t cell_bytes = operand.grid->storage().cell_bytes();
+  std::shared_ptr<Grid> all;
+  share.together([&] {
+    const bool is_first = team.rank() == 0;
+    all =
+        std::make_shared<Grid>(is_first ? share.whole : empty_shape(share.whole.rank), cell_bytes);
+    all->set_step(operand.grid->step());
+    const void* const own = operand.grid->read_host();
+    // The last box is the largest.
+    const Allocation inbox(Space::host,
+                           is_first ? share.box(team.size() - 1).size().volume() * cell_bytes : 0);
+    team.roll_call();
+
+    if (!is_first)
+      team.start_sending({static_cast<const std::byte*>(own), operand.grid->storage().bytes()}, 0);
+    for (int rank = 0; is_first && rank < team.size(); ++rank) {
+      const Box box = share.box(rank);
+      if (rank > 0)
+        team.start_receiving(
+            {static_cast<std::byte*>(inbox.data()), box.size().volume() * cell_bytes}, rank);
+      team.wait_for_messages();
+      Transfers none;
+      copy_piece({all->write_host(), {{}, share.whole.extent}, Side::host, cell_bytes},
+                 {rank == 0 ? own : inbox.data(), box, Side::host, cell_bytes}, {box, {}}, none);
+    }
+    team.wait_for_messages();
+  });
+  return all;
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,42 @@
+// A grid cut into a box for each rank of a team.
+#pragma once
+
+#include "distributed/team.hpp"
+#include "pskel/distributed/distributed_array.hpp"
+#include "skeletons/share.hpp"
+
+namespace pskel::detail {
+
+// Completes the counts that the user left open, so that the halos are as cheap as can be.
+Point choose_counts(Shape shape, Split asked, int ranks);
+
+// Ranks are numbered x first. Boxes differ by a cell at most along each axis, and may be empty.
+Box box_of(int rank, Point counts, Point extent);
+
+class MpiShare final : public Share {
+ public:
+  MpiShare(std::shared_ptr<Team> team, Shape shape, Point counts)
+      : Share(shape, box_of(team->rank(), counts, shape.extent)),
+        team_(std::move(team)),
+        counts_(counts) {}
+
+  Team& team() const { return *team_; }
+  Point counts() const { return counts_; }
+  Box box(int rank) const { return box_of(rank, counts_, whole.extent); }
+
+  bool matches(const Share& other) const override;
+  void together(const std::function<void()>& work) override { team_->together(work); }
+  bool all_agree(bool yes) override;
+  std::unique_ptr<Stepper> make_stepper(const Job& job, Device device,
+                                        Transfers& transfers) override;
+  void fold(const FoldKernels& kernels, const void* functor, bool is_commutative,
+            const FoldStretch& fold_stretch, void* total) override;
+
+ private:
+  std::shared_ptr<Team> team_;
+  Point counts_;
+};
+
+inline MpiShare& share_of(const Operand& operand) { return static_cast<MpiShare&>(*operand.share); }
+
+}  // namespace pskel::detail

@@ -1,0 +1,71 @@
+// The ranks of a communicator, and how they learn of each other's errors.
+//
+// Whatever waits for other ranks starts with a roll call. A rank that has failed, or is leaving,
+// answers the next roll call in place of its own work, whichever that is. So none waits for ever.
+// A failure within MPI itself ends the whole job, as is MPI's default.
+#pragma once
+
+#include <mpi.h>
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pskel::detail {
+
+class Team {
+ public:
+  // The one team of that communicator. The first call is collective.
+  static std::shared_ptr<Team> of(MPI_Comm communicator);
+
+  explicit Team(MPI_Comm communicator);
+  ~Team();
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+
+  // Throws if another rank has failed or left.
+  void roll_call();
+
+  // Calls may nest. Each rank that fails rethrows its own exception, and the others throw an Error.
+  void together(const std::function<void()>& work);
+
+  // Answers roll calls until all have left. With `is_hasty` it gives up after a few seconds, and
+  // returns false.
+  bool leave(bool is_hasty);
+
+  // Each of these starts with a roll call.
+  void combine(void* values, std::size_t count, MPI_Datatype type, MPI_Op operation);
+  void broadcast(std::span<std::byte> bytes, int from);
+  std::string broadcast(std::string text, int from);
+  std::vector<std::byte> gather_for_all(std::span<const std::byte> own);
+
+  // These have none. Messages between two ranks arrive in their order.
+  void start_sending(std::span<const std::byte> bytes, int to);
+  void start_receiving(std::span<std::byte> bytes, int from);
+  void wait_for_messages();
+
+ private:
+  // The least of each over all the ranks.
+  struct Roll {
+    int failed;  // A rank that has failed, or the team's size.
+    int left;    // The same for leaving.
+    int all_left;
+  };
+
+  bool answer(Roll& roll, std::string& failure, bool is_hasty = false);
+
+  MPI_Comm communicator_{};  // A duplicate, so that no message of the user's is ever matched.
+  int rank_ = 0;
+  int size_ = 0;
+  Roll answers_{};  // Not on the stack, since a roll call that is given up may still write to it.
+  bool all_know_of_failure_ = false;
+  std::vector<MPI_Request> requests_;
+};
+
+}  // namespace pskel::detail

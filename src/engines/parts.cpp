@@ -1,0 +1,141 @@
+#include "engines/parts.hpp"
+
+#include <cstring>
+
+#include "pskel/runtime/copy.hpp"
+#include "runtime/cuda_api.hpp"
+
+namespace pskel::detail {
+namespace {
+
+// In bytes: a row's length and the counts of rows and planes, and each side's pitches.
+struct Copy {
+  std::byte* to;
+  const std::byte* from;
+  Point size;
+  Strides to_pitch;
+  Strides from_pitch;
+
+  // Rows that follow each other on both sides are one long row.
+  void join_rows() {
+    for (int joined = 0; joined < 2; ++joined) {
+      if (size.y > 1 && (size.x != to_pitch.row || size.x != from_pitch.row)) return;
+      size = {size.x * size.y, size.z, 1};
+      to_pitch = {to_pitch.plane, to_pitch.plane * size.y};
+      from_pitch = {from_pitch.plane, from_pitch.plane * size.y};
+    }
+  }
+};
+
+void copy_on_host(const Copy& copy) {
+  constexpr Index chunk = 1 << 20;
+  const Index chunks = (copy.size.x + chunk - 1) / chunk;
+#pragma omp parallel for collapse(3) if (copy.size.volume() > 8 * chunk)
+  for (Index z = 0; z < copy.size.z; ++z) {
+    for (Index y = 0; y < copy.size.y; ++y) {
+      for (Index number = 0; number < chunks; ++number) {
+        const Point start{number * chunk, y, z};
+        std::memcpy(copy.to + copy.to_pitch.offset(start),
+                    copy.from + copy.from_pitch.offset(start),
+                    smaller(chunk, copy.size.x - start.x));
+      }
+    }
+  }
+}
+
+void queue_on_gpu(const Copy& copy, CopyDirection direction, StreamHandle stream) {
+  // CUDA takes no pitch that is past an int. Rows that long are few.
+  if (copy.size.y * copy.size.z == 1 ||
+      larger(copy.to_pitch.row, copy.from_pitch.row) > INT32_MAX) {
+    return for_each_point({{}, copy.size.with(0, 1)}, [&](Point row) {
+      queue_copy(direction, copy.to + copy.to_pitch.offset(row),
+                 copy.from + copy.from_pitch.offset(row), copy.size.x, stream);
+    });
+  }
+  const auto pitched = [](const std::byte* cells, Strides pitch) {
+    return cuda_api::Pitched{const_cast<std::byte*>(cells), static_cast<std::size_t>(pitch.row),
+                             static_cast<std::size_t>(pitch.plane / pitch.row)};
+  };
+  const std::array size{static_cast<std::size_t>(copy.size.x),
+                        static_cast<std::size_t>(copy.size.y),
+                        static_cast<std::size_t>(copy.size.z)};
+  const int status = cuda_api::copy_box(direction, pitched(copy.to, copy.to_pitch),
+                                        pitched(copy.from, copy.from_pitch), size, stream);
+  if (status != cuda_api::success)
+    log_and_throw(CudaCopyError(status, direction, copy.size.volume()));
+}
+
+}  // namespace
+
+int slab_axis(const Domain& domain) {
+  return domain.extent.z > 1 ? 2 : domain.extent.y > 1 ? 1 : 0;
+}
+
+Box with_halo(const Domain& whole, const Box& owned, std::int64_t steps) {
+  Point halo;
+  for (int axis = 0; axis < whole.rank; ++axis) {
+    const bool is_cut = owned.size()[axis] < whole.extent[axis];
+    halo = halo.with(axis, is_cut ? whole.reach[axis] * whole.stages * steps : 0);
+  }
+  return owned.grown(halo).within(whole.present);
+}
+
+Domain part_of(const Domain& whole, const Box& stored) {
+  Domain part = whole;
+  part.extent = stored.size();
+  part.origin = whole.position(stored.begin);
+  part.inner = part.whole().grown(part.reach * -1);
+  for (int axis = 0; axis < whole.rank; ++axis) {
+    const Index begin = stored.begin[axis];
+    const Index length = part.extent[axis];
+    if (begin == 0 && length == whole.extent[axis]) continue;
+    part.present = part.present.with(axis, 0, length);
+    part.updated = part.updated.with(axis, larger<Index>(whole.updated.begin[axis] - begin, 0),
+                                     smaller(whole.updated.end[axis] - begin, length));
+    const int low = 2 * axis;
+    if (begin != whole.present.begin[axis]) part.edges[low] = {};
+    if (stored.end[axis] != whole.present.end[axis]) part.edges[low + 1] = {};
+  }
+  return part;
+}
+
+std::vector<Piece> pieces_of(const Domain& whole, const Box& stored, const Box& source) {
+  if (stored.empty() || source.empty()) return {};
+  const Point extent = whole.extent;
+  Box periods;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Index before = (larger<Index>(-stored.begin[axis], 0) + extent[axis] - 1) / extent[axis];
+    periods = periods.with(axis, -before, (stored.end[axis] - 1) / extent[axis] + 1);
+  }
+  std::vector<Piece> pieces;
+  for_each_point(periods, [&](Point period) {
+    const Point shift{period.x * extent.x, period.y * extent.y, period.z * extent.z};
+    const Box cells = stored.within(source.moved(shift));
+    if (!cells.empty()) pieces.push_back({cells, shift});
+  });
+  return pieces;
+}
+
+void copy_piece(const Block& to, const Block& from, const Piece& piece, Transfers& transfers) {
+  if (piece.cells.empty()) return;
+  const auto bytes = static_cast<Index>(to.cell_bytes);
+  const auto in_bytes = [&](Strides cells) {
+    return Strides{cells.row * bytes, cells.plane * bytes};
+  };
+  const Point size = piece.cells.size();
+  Copy copy{static_cast<std::byte*>(to.patch.address(piece.cells.begin, bytes)),
+            static_cast<std::byte*>(from.patch.address(piece.cells.begin - piece.shift, bytes)),
+            size.with(0, size.x * bytes), in_bytes(to.patch.strides), in_bytes(from.patch.strides)};
+  copy.join_rows();
+
+  if (to.side == from.side) {
+    if (to.side == Side::host) return copy_on_host(copy);
+    return queue_on_gpu(copy, CopyDirection::device_to_device, transfers.stream);
+  }
+  const bool to_host = to.side == Side::host;
+  queue_on_gpu(copy, to_host ? CopyDirection::device_to_host : CopyDirection::host_to_device,
+               transfers.stream);
+  (to_host ? transfers.bytes_to_host : transfers.bytes_to_device) += copy.size.volume();
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,42 @@
+# Tests under mpirun: on one host, over shared memory, with more ranks than cores, and as root too.
+target_link_libraries(pskel-test-support PUBLIC pskel::mpi)
+target_compile_definitions(pskel-test-support PUBLIC PSKEL_HAS_MPI)
+
+add_test_program(pskel-tests-distributed runs.cpp)
+target_sources(pskel-tests-distributed PRIVATE files.cpp host_functors.cpp)
+
+function(add_launch name label ranks)
+  add_test(NAME ${name} COMMAND ${PSKEL_LAUNCH} ${ranks} ${ARGN})
+  set_suite_properties(${name} ${label})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT ${PSKEL_LAUNCH_ENVIRONMENT})
+  set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+endfunction()
+
+# A rank that fails a check stops, and so ends the others.
+function(add_ranks device label ranks)
+  set(flags --way=ranks --device=${device} --abort-after=1)
+  add_launch(differential.${device}.${ranks}-ranks ${label} ${ranks} $<TARGET_FILE:pskel-tests>
+    "--test-suite=differential*" ${flags})
+  add_launch(distributed.${device}.${ranks}-ranks ${label} ${ranks}
+    $<TARGET_FILE:pskel-tests-distributed> ${flags})
+  add_launch(reproducible.${device}.${ranks}-ranks ${label} ${ranks}
+    $<TARGET_FILE:pskel-tests-reproducible> ${flags})
+endfunction()
+
+foreach(ranks RANGE 1 6)
+  add_ranks(openmp mpi ${ranks})
+endforeach()
+add_ranks(cuda cuda 2)
+
+add_executable(pskel-deserter deserter.cpp)
+target_link_libraries(pskel-deserter PRIVATE pskel::mpi)
+pskel_enable_warnings(pskel-deserter)
+
+function(add_desertion way message)
+  add_launch(deserter.${way} mpi 3 $<TARGET_FILE:pskel-deserter> ${way})
+  set_tests_properties(deserter.${way} PROPERTIES PASS_REGULAR_EXPRESSION ${message} TIMEOUT 120)
+endfunction()
+
+add_desertion(returns "rank 2 has ended, while the others still work")
+add_desertion(throws "the last rank gives up")
+add_desertion(strands "the last rank gives up")

@@ -1,0 +1,120 @@
+// Files and checkpoints that several ranks read and write.
+#include <numeric>
+
+#include "differential/trial.hpp"
+#include "support/ranks.hpp"
+
+using namespace pskel;
+using namespace test;
+
+namespace {
+
+// Rank 0's scratch folder, which all the ranks work in.
+class SharedFolder {
+ public:
+  SharedFolder() {
+    std::array<char, 4096> path{};
+    std::filesystem::current_path().string().copy(path.data(), path.size() - 1);
+    MPI_Bcast(path.data(), path.size(), MPI_CHAR, 0, MPI_COMM_WORLD);
+    std::filesystem::current_path(path.data());
+  }
+  ~SharedFolder() { MPI_Barrier(MPI_COMM_WORLD); }
+  SharedFolder(const SharedFolder&) = delete;
+  SharedFolder& operator=(const SharedFolder&) = delete;
+
+  ScratchFolder own;
+};
+
+void in_first_rank(const std::function<void()>& work) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (rank_in() == 0) work();
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
+template <class T, int Rank>
+bool holds_its_share(const DistributedArray<T, Rank>& grid, const Array<T, Rank>& whole) {
+  return cells_of(grid.local()) == cells_of(spread(whole, grid.split()).local()) &&
+         grid.step() == whole.step();
+}
+
+Array<int, 3> counting() {
+  Array<int, 3> whole(7, 5, 4);
+  std::iota(whole.begin(), whole.end(), -9);
+  return whole;
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("distributed");
+
+TEST_CASE("the ranks write the very files that one process writes, and read them back") {
+  const SharedFolder folder;
+  Array<int, 3> whole = counting();
+  in_first_rank([&] { save("one.npy", whole); });
+  whole.set_step(77);
+  in_first_rank([&] { save_checkpoint("one.state", whole, "alpha 1"); });
+
+  for (unsigned number = 0; number < 6; ++number) {
+    const auto grid = spread(whole, some_split(3, number));
+    save("all.NPY", grid);
+    save_checkpoint("all.state", grid, "alpha 1");
+    CHECK(read_file("all.NPY") == read_file("one.npy"));
+    CHECK(read_file("all.state") == read_file("one.state"));
+    CHECK(holds_its_share(load<int, 3>(MPI_COMM_WORLD, "one.npy", some_split(3, number)),
+                          counting()));
+    CHECK(holds_its_share(
+        load_checkpoint<int, 3>(MPI_COMM_WORLD, "one.state", "alpha 1", some_split(3, number)),
+        whole));
+  }
+  in_first_rank([&] { CHECK(folder.own.entries() == 4); });
+}
+
+TEST_CASE("a file in Fortran's order, of another type, or in colour, is shared out as it loads") {
+  const SharedFolder folder;
+  in_first_rank([] {
+    Array<std::uint8_t, 3> bytes(3, 8, 6);
+    fill_randomly(bytes.data(), bytes.size(), 1);
+    save("c.npy", bytes);
+    std::string file = read_file("c.npy");
+    write_file("fortran.npy", file.replace(file.find("False"), 5, "True "));
+  });
+  for (const char* const name : {"c.npy", "fortran.npy"}) {
+    for (unsigned number = 0; number < 6; ++number) {
+      CHECK(holds_its_share(load<double, 3>(MPI_COMM_WORLD, name, some_split(3, number)),
+                            load<double, 3>(name)));
+      CHECK(holds_its_share(load<Rgb8, 2>(MPI_COMM_WORLD, name, some_split(2, number)),
+                            load<Rgb8, 2>(name)));
+    }
+  }
+}
+
+TEST_CASE("other formats go through rank 0") {
+  const SharedFolder folder;
+  const auto whole = array_of<float>({1, 2, 3, 4, 5, 6}, 2, 3);
+  save("table.csv", spread(whole));
+  CHECK(cells_of(load<float, 2>("table.csv")) == cells_of(whole));
+  CHECK(holds_its_share(load<float, 2>(MPI_COMM_WORLD, "table.csv"), whole));
+}
+
+TEST_CASE("a bad file is an error in every rank") {
+  const SharedFolder folder;
+  const auto grid = spread(counting());
+  CHECK_REFUSED(Error, "missing/grid.npy", save("missing/grid.npy", grid));
+  CHECK_REFUSED(Error, "missing/grid.png", check_save_path("missing/grid.png", grid));
+  CHECK_REFUSED(Error, "absent.npy", load<int, 3>(MPI_COMM_WORLD, "absent.npy"));
+
+  // Only the first rank's cells are negative.
+  save("grid.npy", grid);
+  CHECK_REFUSED(Error, "cannot load 'grid.npy'", load<unsigned, 3>(MPI_COMM_WORLD, "grid.npy"));
+
+  save_checkpoint("state", grid, "alpha 1");
+  CHECK_REFUSED(IoError, "parameters 'alpha 1'",
+                load_checkpoint<int, 3>(MPI_COMM_WORLD, "state", "alpha 2"));
+  in_first_rank([] {
+    std::string file = read_file("state");
+    file.back() ^= 1;
+    write_file("state", file);
+  });
+  CHECK_REFUSED(IoError, "fail their checksum",
+                load_checkpoint<int, 3>(MPI_COMM_WORLD, "state", "alpha 1"));
+}
