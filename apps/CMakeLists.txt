@@ -1,23 +1,47 @@
 find_package(CLI11 2.1 REQUIRED)
+find_package(ZLIB)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # CLI11 is slow to compile, so it is compiled once, and not by nvcc.
-add_library(pskel-app-support STATIC support/command_line.cpp support/columns.cpp support/values.cpp)
+add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cpp
+  support/columns.cpp support/command_line.cpp support/console.cpp support/drawing.cpp
+  support/driver.cpp support/facts.cpp support/interrupt.cpp support/picture.cpp
+  support/settings.cpp support/values.cpp)
 target_include_directories(pskel-app-support PUBLIC . PRIVATE ../src)
 target_compile_definitions(pskel-app-support PRIVATE PSKEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
 pskel_enable_warnings(pskel-app-support)
+if(ZLIB_FOUND)
+  target_link_libraries(pskel-app-support PRIVATE ZLIB::ZLIB)
+else()
+  message(STATUS "pskel: no zlib, so the apps will refuse --animate")
+  target_compile_definitions(pskel-app-support PRIVATE PSKEL_NO_ZLIB)
+endif()
 
 add_subdirectory(life)
 
+# add_app(<name> <source>... [HOST <source>...]). The HOST sources hold no kernel, and need no nvcc.
 function(add_app name)
-  pskel_add_executable(${name} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 app "" "" HOST)
+  pskel_add_executable(${name} ${app_UNPARSED_ARGUMENTS})
+  target_sources(${name} PRIVATE ${app_HOST})
   target_link_libraries(${name} PRIVATE pskel-app-support)
   pskel_enable_warnings(${name})
 endfunction()
 
 add_app(pskel-heat heat.cpp)
-add_app(pskel-hotspot hotspot.cpp)
+add_app(pskel-hotspot hotspot.cpp HOST hotspot/floor_plan.cpp)
+add_app(pskel-life life.cpp HOST life/boards.cpp)
+target_link_libraries(pskel-life PRIVATE pskel-life-patterns)
+add_app(pskel-filter filter.cpp HOST filter/image.cpp filter/scene.cpp filter/windows.cpp)
+add_app(pskel-gray-scott gray_scott.cpp)
+add_app(pskel-wave wave.cpp HOST wave/pictures.cpp wave/survey.cpp)
+add_app(pskel-poisson poisson.cpp HOST poisson/figure.cpp poisson/problem.cpp
+  poisson/race.cpp)
+add_app(pskel-cavity cavity.cpp HOST cavity/flow.cpp)
+add_custom_target(pskel-demos DEPENDS pskel-heat pskel-hotspot pskel-life pskel-filter
+  pskel-gray-scott pskel-wave pskel-poisson pskel-cavity)
+
 add_app(pskel-info info.cpp)
 add_app(pskel-bench bench/heat_cases.cpp bench/weight_cases.cpp bench/model_cases.cpp
   bench/line_and_volume_cases.cpp bench/solver_cases.cpp bench/fdtd_cases.cpp)

@@ -1,9 +1,11 @@
-// Heat spreads through a plate: at each step, every cell moves towards its four neighbours.
-#include <algorithm>
-#include <cmath>
+// Heat spreads through a rod, a plate or a block: at each step, every cell moves towards its
+// neighbours.
+#include <optional>
 #include <pskel/pskel.hpp>
 
-#include "support/command_line.hpp"
+#include "heat/sunflower.hpp"
+#include "support/cell_types.hpp"
+#include "support/driver.hpp"
 #include "support/values.hpp"
 
 namespace {
@@ -11,37 +13,66 @@ namespace {
 struct Diffuse {
   float alpha;
 
+  PSKEL_FN float operator()(pskel::Neighbours<float, 1> u) const {
+    return u(0) + alpha * (u(-1) + u(1) - 2 * u(0));
+  }
+
   PSKEL_FN float operator()(pskel::Neighbours<float, 2> u) const {
     return u(0, 0) + alpha * (u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1) - 4 * u(0, 0));
   }
+
+  PSKEL_FN float operator()(pskel::Neighbours<float, 3> u) const {
+    const float around =
+        u(-1, 0, 0) + u(1, 0, 0) + u(0, -1, 0) + u(0, 1, 0) + u(0, 0, -1) + u(0, 0, 1);
+    return u(0, 0, 0) + alpha * (around - 6 * u(0, 0, 0));
+  }
 };
 
-void add_disc(pskel::Array<float, 2>& plate, double centre_x, double centre_y, double radius) {
-  const auto first = [&](double centre) {
-    return static_cast<int>(std::max(0.0, centre - radius));
-  };
-  for (int y = first(centre_y); y < plate.height() && y <= centre_y + radius; ++y) {
-    for (int x = first(centre_x); x < plate.width() && x <= centre_x + radius; ++x) {
-      if (std::hypot(x - centre_x, y - centre_y) <= radius) plate(x, y) = 500;
-    }
-  }
+struct Problem {
+  app::Size size;
+  std::optional<std::string> input;
+  std::optional<double> alpha;
+};
+
+// With no step to take and nothing to draw, the cells need not pass through floats.
+bool is_conversion(const Problem& problem, const app::Settings& settings) {
+  const bool is_flat = problem.size.rank == 2 && settings.zoom == 1;
+  return problem.input && settings.steps == 0 && settings.animation.empty() && !settings.watch &&
+         (is_flat || !app::is_picture_path(settings.output));
 }
 
-// Hot discs on a plate at room temperature, set like a sunflower's seeds. The small ones fade
-// first.
-pskel::Array<float, 2> scene(app::Size size) {
-  constexpr int discs = 130;
-  constexpr double golden_angle = 2.399963;
-  pskel::Array<float, 2> plate(size.width, size.height);
-  plate.fill(20);
-  const double reach = std::hypot(size.width, size.height) / 2;
-  for (int disc = 0; disc < discs; ++disc) {
-    const double out = std::sqrt((disc + 0.5) / discs);
-    add_disc(plate, size.width / 2.0 + reach * out * std::cos(disc * golden_angle),
-             size.height / 2.0 + reach * out * std::sin(disc * golden_angle),
-             reach * 0.068 * (1 - 0.8 * out));
+template <int Rank>
+void simulate(const Problem& problem, const app::Settings& settings) {
+  const double alpha = problem.alpha.value_or(0.4 / Rank);
+  app::require_stable("--alpha", alpha, 0, 0.5 / Rank, "in " + std::to_string(Rank) + "D");
+  const pskel::Stencil heat(pskel::star<Rank, 1>,
+                            app::parse_edges(settings.boundary).boundary<float, Rank>(),
+                            Diffuse{static_cast<float>(alpha)});
+
+  const bool converts = is_conversion(problem, settings);
+  pskel::Array<float, Rank> grid;
+  if (!problem.input) {
+    grid = app::make_grid<float, Rank>(problem.size);
+    pskel::generate(grid, heat::Sunflower(problem.size), settings.options);
+  } else if (!converts) {
+    grid = pskel::load<float, Rank>(*problem.input);
   }
-  return plate;
+
+  // Frames keep the first one's colours, so that the cooling shows.
+  std::optional<pskel::ColourRange> range;
+  const auto frame = [&] {
+    const std::span<const float> cells = std::as_const(grid).span();
+    if (!range) range = app::range_of(cells);
+    return app::paint_grid(cells, problem.size, *range);
+  };
+  const auto picture = [&] { return app::paint_grid(grid); };
+  app::drive(
+      {.step = [&] { return grid.step(); },
+       .advance = [&](std::int64_t steps) { return heat.run(grid, steps, settings.options); },
+       .picture = frame,
+       .outputs = {converts ? app::converted_output(problem.input.value_or(""), settings.output)
+                            : app::main_output(settings, picture, [&] { return grid; })}},
+      settings);
 }
 
 }  // namespace
@@ -49,34 +80,27 @@ pskel::Array<float, 2> scene(app::Size size) {
 int main(int argc, char** argv) {
   std::string input;
   std::string size = "3840x2160";
-  std::int64_t steps = 3000;
-  double alpha = 0.2;
-  std::string boundary = "clamp";
-  std::string output = "heat.png";
-  pskel::RunOptions options;
+  double alpha = 0;
+  app::Settings settings{.steps = 3000, .boundary = "clamp", .output = "heat.png"};
 
-  app::CommandLine flags("pskel-heat", "Spreads heat through a plate.",
-                         "--input photo.png --steps 50 --boundary periodic --output soft.png");
-  flags.add_text("--input", "FILE", input, "The first temperatures, as .npy or .png");
-  flags.add_text("--size", "WxH", size, "The size of the built-in scene");
+  app::CommandLine flags("pskel-heat", "Spreads heat through a rod, a plate or a block.",
+                         "--size 320x180 --steps 300 --watch\n"
+                         "--size 200x200x200 --steps 50 --output block.vti\n"
+                         "--input photo.png --steps 50 --boundary periodic --output soft.png\n"
+                         "--input table.csv --steps 0 --output table.npy");
+  flags.add_text("--input", "FILE", input, "The first temperatures: .npy, an image or a table");
+  flags.add_text("--size", "W[xH[xD]]", size, "The size of the built-in scene");
   flags.exclude("--input", "--size");
-  flags.add_count("--steps", steps, "How many steps to take");
-  flags.add_number("--alpha", alpha, "How fast heat spreads, from 0 to 0.25");
-  flags.add_text("--boundary", "NAME", boundary,
-                 "clamp, periodic, reflect, mirror, fixed, constant (0) or constant=V");
-  flags.add_text("--output", "FILE", output, "The last temperatures, as .npy or .png");
-  flags.add_run_options(options);
+  flags.add_number("--alpha", alpha,
+                   "How fast heat spreads: up to 0.5 / rank; by default 0.4 / rank");
+  app::add_shared_flags(flags, settings, "The last temperatures: a picture, .npy, .csv or .vti");
 
   return flags.run(argc, argv, [&] {
-    if (alpha < 0 || alpha > 0.25) throw pskel::Error("--alpha is stable only from 0 to 0.25");
-    const pskel::Stencil heat(pskel::star<2, 1>, app::parse_boundary(boundary),
-                              Diffuse{static_cast<float>(alpha)});
-    pskel::check_save_path(output);
-    const pskel::Array<float, 2> plate =
-        flags.has("--input") ? pskel::load<float, 2>(input) : scene(app::parse_size(size));
-
-    const pskel::Report report = heat.run(plate, steps, options);
-    pskel::save(output, plate);
-    std::cout << report << "\nwrote " << output << '\n';
+    Problem problem{flags.has("--input") ? app::inspect_size(input) : app::parse_size(size, 1, 3)};
+    if (flags.has("--input")) problem.input = input;
+    if (flags.has("--alpha")) problem.alpha = alpha;
+    if (problem.size.rank == 1) simulate<1>(problem, settings);
+    if (problem.size.rank == 2) simulate<2>(problem, settings);
+    if (problem.size.rank == 3) simulate<3>(problem, settings);
   });
 }

@@ -1,8 +1,10 @@
 // Rodinia's Hotspot: the temperature of a chip, heated by its circuits and cooled by the air.
 #include <pskel/pskel.hpp>
 
+#include "hotspot/floor_plan.hpp"
 #include "support/columns.hpp"
-#include "support/command_line.hpp"
+#include "support/driver.hpp"
+#include "support/values.hpp"
 
 namespace {
 
@@ -42,34 +44,40 @@ Hotspot chip(int side) {
 int main(int argc, char** argv) {
   std::string temperature_file;
   std::string power_file;
-  std::int64_t steps = 10000;
-  std::string output = "hotspot.png";
-  pskel::RunOptions options;
+  app::Settings settings{.steps = 10000, .boundary = "clamp", .output = "hotspot.png"};
 
   app::CommandLine flags("pskel-hotspot", "Finds a chip's temperature, by Rodinia's Hotspot model.",
+                         "--animate chip.png\n"
                          "--temperature temp_512 --power power_512 --steps 2 --output chip.npy");
   flags.add_text("--temperature", "FILE", temperature_file,
                  "The first temperatures of a square grid: one number a line, or any grid file");
   flags.add_text("--power", "FILE", power_file, "Each cell's power, in the same form");
-  flags.require("--temperature");
-  flags.require("--power");
-  flags.add_count("--steps", steps, "How many steps to take");
-  flags.add_text("--output", "FILE", output,
-                 "The last temperatures, as .npy, .png, .csv, .vti and so on");
-  flags.add_run_options(options);
+  flags.need("--temperature", "--power");
+  flags.need("--power", "--temperature");
+  app::add_shared_flags(flags, settings, "The last temperatures: a picture, .npy, .csv or .vti");
 
   return flags.run(argc, argv, [&] {
-    pskel::check_save_path(output);
-    const pskel::Array<float, 2> temperature = app::load_square(temperature_file);
-    const pskel::Array<float, 2> power = app::load_square(power_file);
+    const bool has_files = flags.has("--power");
+    pskel::Array<float, 2> temperature =
+        has_files ? app::load_square(temperature_file) : pskel::Array<float, 2>(768, 768);
+    if (!has_files) temperature.fill(Hotspot{}.air);
+    const pskel::Array<float, 2> power =
+        has_files ? app::load_square(power_file) : floor_plan::power(temperature.width());
     if (power.size() != temperature.size()) {
       throw pskel::Error("'" + temperature_file + "' has " + std::to_string(temperature.size()) +
                          " cells, but '" + power_file + "' has " + std::to_string(power.size()));
     }
-    const pskel::Stencil hotspot(pskel::star<2, 1>, pskel::edge::clamp, chip(power.width()), power);
+    const pskel::Stencil hotspot(pskel::star<2, 1>,
+                                 app::parse_edges(settings.boundary).boundary<float, 2>(),
+                                 chip(power.width()), power);
 
-    const pskel::Report report = hotspot.run(temperature, steps, options);
-    pskel::save(output, temperature);
-    std::cout << report << "\nwrote " << output << '\n';
+    const auto picture = [&] { return app::paint_grid(temperature); };
+    app::drive(
+        {.step = [&] { return temperature.step(); },
+         .advance =
+             [&](std::int64_t steps) { return hotspot.run(temperature, steps, settings.options); },
+         .picture = picture,
+         .outputs = {app::main_output(settings, picture, [&] { return temperature; })}},
+        settings);
   });
 }

@@ -42,12 +42,16 @@ add_suite(pskel-tests memory cuda)
 add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions")
 
 if(PSKEL_APPS)
-  add_executable(pskel-tests-apps apps/heat.cpp apps/hotspot.cpp apps/tools.cpp)
+  add_executable(pskel-tests-apps apps/heat.cpp apps/hotspot.cpp apps/tools.cpp
+    apps/cavity.cpp apps/filter.cpp apps/gray_scott.cpp apps/life.cpp apps/poisson.cpp
+    apps/shared.cpp apps/terminal.cpp apps/wave.cpp)
   target_link_libraries(pskel-tests-apps PRIVATE pskel-test-support)
   target_compile_definitions(pskel-tests-apps PRIVATE
-    PSKEL_APPS_FOLDER="$<TARGET_FILE_DIR:pskel-heat>")
+    PSKEL_APPS_FOLDER="$<TARGET_FILE_DIR:pskel-heat>" PSKEL_PYTHON="${PSKEL_PYTHON}")
   pskel_enable_warnings(pskel-tests-apps)
-  add_suite(pskel-tests-apps apps openmp cuda)
+  foreach(suite apps "outside apps" "slow apps" "apps in python")
+    add_suite(pskel-tests-apps ${suite} openmp cuda)
+  endforeach()
   add_suite(pskel-tests-apps rodinia sequential openmp cuda)
 endif()
 

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "support/interrupt.hpp"
 #include "support/values.hpp"
 
 namespace app {
@@ -24,10 +25,14 @@ void complain(const std::string& program, std::string message) {
 const char* version() { return PSKEL_VERSION; }
 
 CommandLine::CommandLine(const std::string& name, const std::string& description,
-                         const std::string& example)
+                         const std::string& examples)
     : parser_(std::make_unique<CLI::App>(description, name)) {
   parser_->set_version_flag("--version", name + " " + version());
-  if (!example.empty()) parser_->footer("Example: " + name + " " + example);
+  std::string footer;
+  std::istringstream lines(examples);
+  for (std::string line; std::getline(lines, line);)
+    footer.append("\n  ").append(name).append(" ").append(line);
+  if (!footer.empty()) parser_->footer("Examples:" + footer);
 }
 
 CommandLine::~CommandLine() = default;
@@ -58,8 +63,13 @@ void CommandLine::add_count(const std::string& flag, std::int64_t& value, const 
 }
 
 void CommandLine::add_number(const std::string& flag, double& value, const std::string& help) {
-  add(flag, "X", (std::ostringstream() << value).str(), help,
+  add(flag, "X", value != 0 ? show(value) : "", help,
       [&value](const std::string& text) { value = parse_number(text); });
+}
+
+void CommandLine::add_repeated(const std::string& flag, const std::string& kind,
+                               std::vector<std::string>& values, const std::string& help) {
+  parser_->add_option(flag, values, help)->type_name(kind)->allow_extra_args(false);
 }
 
 void CommandLine::add_switch(const std::string& flag, bool& value, const std::string& help) {
@@ -74,7 +84,9 @@ void CommandLine::add_run_options(pskel::RunOptions& options) {
   });
 }
 
-void CommandLine::require(const std::string& flag) { parser_->get_option(flag)->required(); }
+void CommandLine::need(const std::string& flag, const std::string& other) {
+  parser_->get_option(flag)->needs(other);
+}
 
 void CommandLine::exclude(const std::string& flag, const std::string& other) {
   parser_->get_option(flag)->excludes(other);
@@ -93,6 +105,9 @@ int CommandLine::run(int argc, char** argv, const std::function<void()>& body) {
   } catch (const CLI::ParseError& error) {
     complain(parser_->get_name(), std::string(error.what()) + " (see --help)");
     return bad_usage;
+  } catch (const Interrupted& interruption) {
+    complain(parser_->get_name(), interruption.what());
+    return interruption.exit_status();
   } catch (const std::exception& error) {
     complain(parser_->get_name(), error.what());
     return EXIT_FAILURE;

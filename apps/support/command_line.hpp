@@ -6,6 +6,7 @@
 #include <memory>
 #include <pskel/skeletons/options.hpp>
 #include <string>
+#include <vector>
 
 namespace CLI {  // NOLINT(readability-identifier-naming): the library's own name.
 class App;
@@ -17,22 +18,26 @@ const char* version();
 
 class CommandLine {
  public:
-  CommandLine(const std::string& name, const std::string& description, const std::string& example);
+  // Each line of `examples` is the flags of one.
+  CommandLine(const std::string& name, const std::string& description, const std::string& examples);
   ~CommandLine();
   CommandLine(const CommandLine&) = delete;
   CommandLine& operator=(const CommandLine&) = delete;
 
   // Each variable holds its default, and must last until `run` returns. A count is not negative.
+  // Help shows no default of 0 or "". A name with no dashes stands for a bare argument.
   void add_text(const std::string& flag, const std::string& kind, std::string& value,
                 const std::string& help);
   void add_count(const std::string& flag, std::int64_t& value, const std::string& help);
   void add_number(const std::string& flag, double& value, const std::string& help);
+  void add_repeated(const std::string& flag, const std::string& kind,
+                    std::vector<std::string>& values, const std::string& help);
   void add_switch(const std::string& flag, bool& value, const std::string& help);
 
   // --device and --threads.
   void add_run_options(pskel::RunOptions& options);
 
-  void require(const std::string& flag);
+  void need(const std::string& flag, const std::string& other);
   void exclude(const std::string& flag, const std::string& other);
   bool has(const std::string& flag) const;
 

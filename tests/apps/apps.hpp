@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "support/harness.hpp"
 
@@ -33,13 +34,34 @@ inline void check_refusal(const std::string& words, const std::string& reason) {
   CHECK(read_file("kept.npy") == "precious");
 }
 
+// The number that follows the last of these keys, each found after the one before.
+inline double number_in(const std::string& json, std::initializer_list<std::string> keys) {
+  std::size_t at = 0;
+  for (const std::string& key : keys) {
+    at = json.find('"' + key + "\": ", at);
+    REQUIRE_MESSAGE(at != std::string::npos, json, " has no ", key);
+    at += key.size() + 4;
+  }
+  return std::stod(json.substr(at));
+}
+
+// A grid of whole numbers from 0 to 255 that follow no pattern.
+template <class T, class... Extents>
+pskel::Array<T, sizeof...(Extents)> noise(Extents... extents) {
+  pskel::Array<T, sizeof...(Extents)> grid(extents...);
+  std::mt19937 random(11);
+  for (T& cell : grid) cell = static_cast<T>(random() % 256);
+  return grid;
+}
+
 // NaN, if there is one.
 template <class Left, class Right>
 double largest_difference(const Left& left, const Right& right) {
   REQUIRE(std::ssize(left) == std::ssize(right));
   double largest = 0;
   for (std::ptrdiff_t index = 0; index < std::ssize(left) && !std::isnan(largest); ++index) {
-    const double difference = std::abs(double{left.data()[index]} - right.data()[index]);
+    const double difference =
+        std::abs(static_cast<double>(left.data()[index]) - right.data()[index]);
     if (!(difference <= largest)) largest = difference;
   }
   return largest;

@@ -22,6 +22,14 @@ TEST_CASE("pskel-hotspot reads a column of numbers however it was saved") {
   CHECK(load<Rgb8, 2>("hotspot.png").width() == 2);
 }
 
+TEST_CASE("pskel-hotspot has a chip of its own, which warms where it works") {
+  const ScratchFolder folder;
+  succeed("hotspot --steps 5 --output chip.npy");
+  const Array<float, 2> chip = load<float, 2>("chip.npy");
+  CHECK(chip(0, 0) == 80);
+  CHECK(std::ranges::max(chip) > 80);
+}
+
 TEST_CASE("pskel-hotspot refuses bad input in one line") {
   const ScratchFolder folder;
   write_file("power", "0\n0\n0\n0\n");
@@ -39,7 +47,7 @@ TEST_CASE("pskel-hotspot refuses bad input in one line") {
       "\xFF\xFE"
       "1",
       "UTF-16");
-  check_refusal("hotspot --power power", "--temperature is required");
+  check_refusal("hotspot --power power", "--power requires --temperature");
   check_refusal("hotspot --temperature absent --power power", "cannot load 'absent': No such file");
   save("fine.npy", Array<float, 2>(1386, 1386));
   check_refusal("hotspot --temperature fine.npy --power fine.npy", "the limit is 1385");

@@ -27,6 +27,8 @@ endif()
 
 add_script(recipe-samples samples.cmake PAGE=${PROJECT_SOURCE_DIR}/docs/recipes.md
   SOURCES=${PROJECT_SOURCE_DIR}/tests/recipes)
+add_script(gallery-samples samples.cmake PAGE=${PROJECT_SOURCE_DIR}/docs/gallery.md
+  SOURCES=${PROJECT_SOURCE_DIR}/apps)
 
 # The file itself compiles, so each failure below comes from its one mistake.
 pskel_add_executable(pskel-no-mistake mistakes.cpp)

@@ -1,0 +1,116 @@
+// Flow in a square box whose lid slides to the right, by the lattice Boltzmann method (D2Q9).
+#include <cmath>
+#include <pskel/pskel.hpp>
+
+#include "cavity/flow.hpp"
+#include "support/driver.hpp"
+#include "support/values.hpp"
+
+namespace {
+
+constexpr float lid_speed = 0.1F;  // In cells a step: well below the lattice's speed of sound.
+
+// How much fluid moves in each of nine directions: k is (k % 3 - 1, k / 3 - 1), and y points up.
+struct Fluid {
+  float moving[9];
+};
+
+// The share of a fluid at rest that moves that way.
+PSKEL_FN constexpr float weight(int k) {
+  return k == 4 ? 4.0F / 9 : k % 2 == 1 ? 1.0F / 9 : 1.0F / 36;
+}
+
+struct StreamAndCollide {
+  float omega;  // How far each step goes towards equilibrium.
+
+  PSKEL_FN Fluid operator()(pskel::Neighbours<Fluid, 2> f) const {
+    Fluid next;
+    float mass = 0;
+    float flow_x = 0;
+    float flow_y = 0;
+    for (int k = 0; k < 9; ++k) {
+      // What would come from beyond a wall is this cell's own, bounced back. The lid drags it.
+      const int dx = k % 3 - 1;
+      const int dy = k / 3 - 1;
+      const bool is_side = (f.x() - dx < 0) | (f.x() - dx >= f.width());
+      const bool is_lid = f.y() - dy >= f.height();
+      const float bounced = f(0, 0).moving[8 - k] + (is_lid ? 6 * weight(k) * dx * lid_speed : 0);
+      const float streamed = f(-dx, -dy).moving[k];
+      next.moving[k] = is_side | is_lid | (f.y() - dy < 0) ? bounced : streamed;
+      mass += next.moving[k];
+      flow_x += dx * next.moving[k];
+      flow_y += dy * next.moving[k];
+    }
+    const float u = flow_x / mass;
+    const float v = flow_y / mass;
+    for (int k = 0; k < 9; ++k) {
+      const int dx = k % 3 - 1;
+      const int dy = k / 3 - 1;
+      const float along = 3 * (dx * u + dy * v);
+      const float balance =
+          weight(k) * mass * (1 + along + along * along / 2 - 1.5F * (u * u + v * v));
+      next.moving[k] += omega * (balance - next.moving[k]);
+    }
+    return next;
+  }
+};
+
+cavity::Velocity velocity_of(const Fluid& fluid) {
+  double mass = 0;
+  cavity::Velocity flow{};
+  for (int k = 0; k < 9; ++k) {
+    const int dx = k % 3 - 1;
+    const int dy = k / 3 - 1;
+    mass += fluid.moving[k];
+    flow = {flow.u + dx * fluid.moving[k], flow.v + dy * fluid.moving[k]};
+  }
+  return {flow.u / (mass * lid_speed), flow.v / (mass * lid_speed)};
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::string size = "128";
+  double reynolds = 100;
+  std::string profiles_file;
+  app::Settings settings{.output = "cavity.png"};
+
+  app::CommandLine flags("pskel-cavity",
+                         "Finds the flow in a box with a sliding lid, by lattice Boltzmann.",
+                         "--reynolds 1000 --animate stirring.png\n"
+                         "--size 64 --steps 6400 --profiles centre-lines.csv");
+  flags.add_text("--size", "N", size, "The cells along a side");
+  flags.add_number("--reynolds", reynolds, "The Reynolds number: at most 10 times the size");
+  flags.add_text("--profiles", "FILE", profiles_file,
+                 "A table of a position, u on x = 0.5 and v on y = 0.5");
+  app::add_shared_flags(flags, settings,
+                        "A picture of the flow, or the planes u and v as .npy, .csv or .vti");
+
+  return flags.run(argc, argv, [&] {
+    const int side = app::parse_side(size, 8);
+    app::require_stable("--reynolds", reynolds, side / 100.0, 10.0 * side,
+                        "on a side of " + std::to_string(side));
+    const double viscosity = lid_speed * side / reynolds;
+    const pskel::Stencil lattice(pskel::box<2, 1>, pskel::edge::clamp,
+                                 StreamAndCollide{static_cast<float>(1 / (3 * viscosity + 0.5))});
+    // The lid passes this often before the flow is nearly steady.
+    if (!flags.has("--steps"))
+      settings.steps = std::llround((8 + reynolds / 40) * side / lid_speed);
+
+    Fluid at_rest{};
+    for (int k = 0; k < 9; ++k) at_rest.moving[k] = weight(k);
+    pskel::Array<Fluid, 2> box(side, side);
+    box.fill(at_rest);
+
+    const auto flow = [&] { return app::map_cells<cavity::Velocity>(box, velocity_of); };
+    const auto picture = [&] { return cavity::paint(flow()); };
+    app::drive(
+        {.step = [&] { return box.step(); },
+         .advance = [&](std::int64_t steps) { return lattice.run(box, steps, settings.options); },
+         .picture = picture,
+         .outputs = {app::main_output(settings, picture, [&] { return cavity::planes_of(flow()); }),
+                     app::numbers_output(profiles_file,
+                                         [&] { return cavity::profiles_of(flow()); })}},
+        settings);
+  });
+}

@@ -1,0 +1,89 @@
+#include "life/boards.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <random>
+
+#include "life/pattern_files.hpp"
+#include "support/cell_types.hpp"
+
+namespace life {
+namespace {
+
+Board without_trails(const Board& board) {
+  return app::map_cells<std::uint8_t>(board, [](std::uint8_t cell) { return cell == 1; });
+}
+
+}  // namespace
+
+Pattern load_any_pattern(const std::filesystem::path& path) {
+  if (!app::is_grid_path(path)) return load_pattern(path);
+  std::string why_no_pattern;
+  if (const std::filesystem::path ending = path.extension(); ending == ".txt" || ending == ".TXT") {
+    // People save patterns under this name too.
+    try {
+      return load_pattern(path);
+    } catch (const pskel::IoError& error) {
+      why_no_pattern = error.what();
+    }
+  }
+  try {
+    const pskel::Array<double, 2> grid = pskel::load<double, 2>(path);
+    double greatest = 0;
+    for (const double value : grid) greatest = std::max(greatest, value);
+    return pattern_of(
+        app::map_cells<std::uint8_t>(grid, [&](double value) { return value > greatest / 2; }),
+        Rule{});
+  } catch (const pskel::IoError& error) {
+    if (why_no_pattern.empty()) throw;
+    throw pskel::IoError("as a pattern, " + why_no_pattern + "; as a table, " + error.what());
+  }
+}
+
+Pattern built_in_pattern() {
+  constexpr int side = 64;
+  Board soup(side, side);
+  std::mt19937 random(7);  // The standard fixes this engine's numbers.
+  for (int y = 0; y < side / 2; ++y) {
+    for (int x = 0; x <= y; ++x) {
+      const std::uint8_t cell = random() % 8 < 3;
+      for (const int across : {x, side - 1 - x}) {
+        for (const int down : {y, side - 1 - y}) soup(across, down) = soup(down, across) = cell;
+      }
+    }
+  }
+  return pattern_of(soup, Rule{});
+}
+
+app::Size room_for(const Pattern& pattern) {
+  const auto with_margins = [](std::int64_t extent) {
+    return static_cast<int>(
+        std::clamp<std::int64_t>(extent + 256, 512, std::numeric_limits<int>::max()));
+  };
+  return {with_margins(pattern.width), with_margins(pattern.height)};
+}
+
+app::Picture paint(const Board& board) {
+  // A trail is less than half as bright as a live cell, so the picture loads as the same board.
+  return app::map_cells<pskel::Rgb8>(board, [](std::uint8_t cell) {
+    return app::shade(cell <= 1 ? cell : 0.5 * (1 - cell / 256.0) * (1 - cell / 256.0));
+  });
+}
+
+app::Output board_output(const Board& board, Rule rule, const app::Settings& settings) {
+  const std::string& path = settings.output;
+  if (is_rle_path(path)) {
+    return {path, [=] { check_rle_path(path); },
+            [=] { save_rle(path, pattern_of(without_trails(board), rule)); }};
+  }
+  return app::main_output(
+      settings, [=] { return paint(board); }, [=] { return without_trails(board); });
+}
+
+app::Facts facts_of(const Board& board, Rule rule) {
+  return app::Facts()
+      .add_text("rule", to_string(rule))
+      .add_count("population", std::ranges::count(board, 1));
+}
+
+}  // namespace life

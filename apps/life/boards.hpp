@@ -1,0 +1,26 @@
+// What pskel-life starts from, and what it makes of a board. Its boards hold 1 for a live cell,
+// and for a dead one either 0 or a count of the steps since it lived.
+#pragma once
+
+#include <filesystem>
+
+#include "life/pattern.hpp"
+#include "support/driver.hpp"
+
+namespace life {
+
+// A pattern file, or a grid in any format that `load` reads. A cell of a grid lives if it is more
+// than half of the greatest.
+Pattern load_any_pattern(const std::filesystem::path& path);
+
+// A small soup with the symmetry of a square, which blooms for thousands of generations.
+Pattern built_in_pattern();
+
+// At least 512 by 512, with at least 128 cells on every side of the pattern.
+app::Size room_for(const Pattern& pattern);
+
+app::Picture paint(const Board& board);
+app::Output board_output(const Board& board, Rule rule, const app::Settings& settings);
+app::Facts facts_of(const Board& board, Rule rule);
+
+}  // namespace life

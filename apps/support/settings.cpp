@@ -1,0 +1,23 @@
+#include "support/settings.hpp"
+
+namespace app {
+
+void add_shared_flags(CommandLine& flags, Settings& settings, const std::string& output_help) {
+  flags.add_count("--steps", settings.steps, "How many steps to take");
+  if (!settings.boundary.empty()) {
+    const std::string names = "clamp, periodic, reflect, mirror, fixed, constant (0) or constant=V";
+    const bool is_apps_own = names.find(settings.boundary) == std::string::npos;
+    flags.add_text("--boundary", "NAME", settings.boundary,
+                   is_apps_own ? settings.boundary + ", " + names : names);
+  }
+  flags.add_text("--output", "FILE", settings.output, output_help);
+  flags.add_count("--zoom", settings.zoom, "Makes pictures so many times larger");
+  flags.add_text("--animate", "FILE", settings.animation,
+                 "Films the run, as a .png that browsers play");
+  flags.add_switch("--watch", settings.watch, "Shows the run in the terminal");
+  flags.add_count("--frames", settings.frames, "How many frames to film or to show");
+  flags.add_switch("--json", settings.json, "Prints the report as JSON, and nothing else");
+  flags.add_run_options(settings.options);
+}
+
+}  // namespace app

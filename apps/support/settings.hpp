@@ -1,0 +1,34 @@
+// The flags that every simulation has.
+#pragma once
+
+#include <cstdint>
+#include <pskel/skeletons/options.hpp>
+#include <string>
+
+#include "support/command_line.hpp"
+
+namespace app {
+
+// For apps whose grids fill with tiny numbers. Only x86-64 has the option.
+#ifdef __x86_64__
+inline constexpr bool can_flush_denormals = true;
+#else
+inline constexpr bool can_flush_denormals = false;
+#endif
+
+struct Settings {
+  std::int64_t steps = 0;  // The step at which the run ends.
+  std::string boundary;    // An app that leaves this empty gets no --boundary.
+  std::string output;
+  pskel::RunOptions options;
+  std::string animation;
+  std::int64_t frames = 100;
+  std::int64_t zoom = 1;
+  bool watch = false;
+  bool json = false;
+};
+
+// The settings hold the app's defaults. `output_help` says what --output gets.
+void add_shared_flags(CommandLine& flags, Settings& settings, const std::string& output_help);
+
+}  // namespace app

@@ -1,0 +1,127 @@
+// Sound in the ground: a pulse spreads through layers of rock, and probes record what comes back.
+#include <algorithm>
+#include <pskel/pskel.hpp>
+
+#include "support/driver.hpp"
+#include "support/values.hpp"
+#include "wave/pictures.hpp"
+#include "wave/survey.hpp"
+
+namespace {
+
+using wave::Medium, wave::Pressure;
+
+// The curvature along one axis, to fourth order, from the cells at 0, 1 and 2 steps either way.
+template <class Cells, class... Axis>
+PSKEL_FN float bend(Cells p, Axis... axis) {
+  const auto pair = [&](int far) { return p((far * axis)...).now + p((-far * axis)...).now; };
+  return (16 * pair(1) - pair(2) - 15 * pair(0)) * (1.0F / 12);
+}
+
+template <int Rank>
+struct Propagate {
+  app::Place source;
+  pskel::Args<float> pulse;  // The source at each step. It ends with 0.
+
+  PSKEL_FN Pressure operator()(pskel::Neighbours<Pressure, Rank> p,
+                               pskel::Neighbours<Medium, Rank> medium) const {
+    const auto [now, before] = p(pskel::Offset<Rank>{});
+    const auto [courant_squared, damping] = medium(pskel::Offset<Rank>{});
+    const bool is_source = (p.x() == source.x) & (p.y() == source.y) & (p.z() == source.z);
+    const float strength = pulse(std::min<std::int64_t>(p.step(), pulse.width - 1));
+    float push = is_source ? strength : 0;
+    if constexpr (Rank == 2) push += bend(p, 1, 0) + bend(p, 0, 1);
+    if constexpr (Rank == 3) push += bend(p, 1, 0, 0) + bend(p, 0, 1, 0) + bend(p, 0, 0, 1);
+    return {(2 * now - (1 - damping) * before + courant_squared * push) / (1 + damping), now};
+  }
+};
+
+template <int Rank>
+void simulate(const wave::Survey& survey, const std::string& seismogram_file,
+              const app::Settings& settings) {
+  const pskel::Array<Pressure, Rank> grid = app::make_grid<Pressure, Rank>(survey.padded_size());
+  pskel::Array<Medium, Rank> medium = app::make_grid<Medium, Rank>(survey.padded_size());
+  survey.fill(medium.span());
+  const auto outside = static_cast<float>(survey.edges.constant.value_or(0));
+  const pskel::Stencil sound(
+      pskel::star<Rank, 2>, survey.edges.boundary<Pressure, Rank>({outside, outside}),
+      Propagate<Rank>{survey.padded(survey.source), survey.pulse(settings.steps)}, medium);
+
+  std::vector<pskel::Position<Rank>> points;
+  for (const app::Place probe :
+       seismogram_file.empty() ? std::vector<app::Place>() : survey.probes) {
+    const auto [x, y, z] = survey.padded(probe);
+    if constexpr (Rank == 2) points.push_back({x, y});
+    if constexpr (Rank == 3) points.push_back({x, y, z});
+  }
+  pskel::Probes<Pressure, Rank> probes(points);
+  const auto traces = [&] {
+    wave::Traces all;
+    for (int k = 0; k < probes.size(); ++k) all.emplace_back(probes.trace(k));
+    return all;
+  };
+
+  const auto picture = [&] { return wave::paint(survey, grid.span()); };
+  const auto pressures = [&] {
+    pskel::Array<float, Rank> inside = app::make_grid<float, Rank>(survey.size);
+    survey.crop(grid.span(), inside.span());
+    return inside;
+  };
+  app::drive(
+      {.step = [&] { return grid.step(); },
+       .advance =
+           [&](std::int64_t steps) { return sound.run(grid, steps, probes, settings.options); },
+       .picture = picture,
+       .outputs = {app::main_output(settings, picture, pressures),
+                   wave::seismogram_output(seismogram_file, traces)},
+       .facts =
+           [&] {
+             return app::Facts()
+                 .add_number("time_step", survey.time_step)
+                 .add_number("frequency", survey.frequency);
+           }},
+      settings);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  wave::Request request;
+  std::string seismogram_file;
+  app::Settings settings{.boundary = "absorbing",
+                         .output = "wave.png",
+                         .options = {.flush_denormals = app::can_flush_denormals}};
+
+  app::CommandLine flags("pskel-wave", "Sends a pulse of sound through the ground, in 2D or 3D.",
+                         "--steps 4000 --seismogram shot.png --animate pulse.png\n"
+                         "--size 120x120x120 --output pressure.vti\n"
+                         "--input rock.npy --spacing 4 --source 200,5 --probe 300,5 --probe 400,5 "
+                         "--seismogram shot.csv");
+  flags.add_text("--input", "FILE", request.input, "The speed of sound in each cell, in m/s");
+  flags.add_text("--size", "WxH[xD]", request.size, "The size of the built-in model");
+  flags.exclude("--input", "--size");
+  flags.add_number("--spacing", request.spacing, "The side of a cell, in metres");
+  flags.add_number("--time-step", request.time_step,
+                   "In seconds; by default the fastest sound crosses 0.4 cells a step");
+  flags.add_number("--frequency", request.frequency,
+                   "The Ricker pulse's peak, in Hz; by default the slowest wave is 14 cells long");
+  flags.add_text("--source", "X,Y[,Z]", request.source,
+                 "The source's cell; by default near the middle of the top");
+  flags.add_repeated("--probe", "X,Y[,Z]", request.probes,
+                     "A cell to record; by default a row through the source");
+  flags.add_text("--seismogram", "FILE", seismogram_file,
+                 "The records: a row for each step, and a column for each probe");
+  flags.need("--probe", "--seismogram");
+  app::add_shared_flags(flags, settings, "The last pressures: a picture, .npy, .csv or .vti");
+
+  return flags.run(argc, argv, [&] {
+    if (flags.has("--time-step")) app::require_positive("--time-step", request.time_step);
+    if (flags.has("--frequency")) app::require_positive("--frequency", request.frequency);
+    const wave::Survey survey(request, settings.boundary);
+    if (!flags.has("--steps")) settings.steps = survey.steps_to_cross();
+    if (!seismogram_file.empty() && settings.steps == 0)
+      throw pskel::Error("--seismogram needs at least one step");
+    if (survey.size.rank == 2) simulate<2>(survey, seismogram_file, settings);
+    if (survey.size.rank == 3) simulate<3>(survey, seismogram_file, settings);
+  });
+}

@@ -1,0 +1,148 @@
+#include "wave/survey.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <pskel/io/files.hpp>
+
+#include "support/cell_types.hpp"
+
+namespace wave {
+namespace {
+
+constexpr int absorbing_cells = 32;
+constexpr double periods_to_peak = 1.2;
+
+// Folded layers that grow faster with depth, and a lens of salt, which is faster still.
+pskel::Array<float, 3> built_in_speeds(app::Size size) {
+  constexpr std::array<float, 5> layers{1500, 2100, 1800, 2600, 3100};
+  pskel::Array<float, 3> speeds(size.width, size.height, size.depth);
+  for (int z = 0; z < size.depth; ++z) {
+    for (int y = 0; y < size.height; ++y) {
+      const double down = size.rank == 2 ? (y + 0.5) / size.height : (z + 0.5) / size.depth;
+      const double aside = size.rank == 2 ? 0 : (y + 0.5) / size.height - 0.5;
+      for (int x = 0; x < size.width; ++x) {
+        const double across = (x + 0.5) / size.width;
+        const double folded = down * (1 + 0.12 * std::sin(9 * across + 3 * aside)) - 0.1 * across;
+        const bool is_salt =
+            std::hypot((across - 0.66) / 0.11, (down - 0.52) / 0.1, aside / 0.2) < 1;
+        speeds(x, y, z) = is_salt ? 3800 : layers[std::clamp(static_cast<int>(folded * 5.5), 0, 4)];
+      }
+    }
+  }
+  return speeds;
+}
+
+}  // namespace
+
+Survey::Survey(const Request& request, const std::string& boundary) : spacing(request.spacing) {
+  app::require_positive("--spacing", spacing);
+  const bool absorbs = boundary == "absorbing";
+  edges = app::parse_edges(absorbs ? "constant" : boundary);
+  layer = absorbs ? absorbing_cells : 0;
+
+  size = request.input.empty() ? app::parse_size(request.size, 2, 3)
+                               : app::inspect_size(request.input);
+  if (size.rank == 1)
+    throw pskel::Error("'" + request.input + "' holds a line, but a model is a plane or a volume");
+  if (std::max({size.width, size.height, size.depth}) >
+      std::numeric_limits<int>::max() - 2 * layer) {
+    throw pskel::Error("the model is too long to take an absorbing layer");
+  }
+  speeds = request.input.empty() ? built_in_speeds(size) : pskel::load<float, 3>(request.input);
+  if (speeds.empty() ||
+      !std::ranges::all_of(speeds, [](float speed) { return speed > 0 && std::isfinite(speed); })) {
+    throw pskel::Error("every speed in '" + request.input + "' must be finite and more than 0");
+  }
+  slowest = std::ranges::min(speeds);
+  fastest = std::ranges::max(speeds);
+
+  time_step = request.time_step > 0 ? request.time_step : 0.4 * spacing / fastest;
+  app::require_stable("--time-step", time_step, 0, std::sqrt(0.75 / size.rank) * spacing / fastest,
+                      "s in this model");
+  frequency = request.frequency > 0 ? request.frequency : slowest / (14 * spacing);
+  if (const double most = slowest / (5 * spacing); frequency > most) {
+    throw pskel::Error("--frequency must be at most " + app::show(most) +
+                       " Hz in this model, or the slowest wave is under 5 cells long");
+  }
+
+  source = size.rank == 2 ? app::Place{size.width / 2, size.height / 16}
+                          : app::Place{size.width / 2, size.height / 2, size.depth / 16};
+  if (!request.source.empty()) source = app::parse_place(request.source, size);
+  for (const std::string& probe : request.probes) probes.push_back(app::parse_place(probe, size));
+  if (probes.empty()) {
+    const int gap = (size.width - 1) / 320 + 1;
+    for (int x = 0; x < size.width; x += gap) probes.push_back({x, source.y, source.z});
+  }
+}
+
+app::Size Survey::padded_size() const {
+  const app::Place far = padded(padded({size.width, size.height, size.depth}));
+  return {far.x, far.y, far.z, size.rank};
+}
+
+app::Place Survey::padded(app::Place place) const {
+  return {place.x + layer, place.y + layer, place.z + (size.rank == 3 ? layer : 0)};
+}
+
+std::int64_t Survey::padded_index(app::Place place) const {
+  const app::Size all = padded_size();
+  const auto [x, y, z] = padded(place);
+  return (std::int64_t{z} * all.height + y) * all.width + x;
+}
+
+void Survey::fill(std::span<Medium> padded_cells) const {
+  // Damping that starts gently reflects little. It takes this much off the logarithm of a wave
+  // that goes through the layer and back.
+  constexpr double loss = 6;
+  const double strength = layer > 0 ? 1.5 * loss / std::pow(layer, 3) : 0;
+  const app::Place corner = padded({});
+  Medium* cell = padded_cells.data();
+  for (int z = -corner.z; z < size.depth + corner.z; ++z) {
+    for (int y = -corner.y; y < size.height + corner.y; ++y) {
+      for (int x = -corner.x; x < size.width + corner.x; ++x) {
+        const app::Place near{std::clamp(x, 0, size.width - 1), std::clamp(y, 0, size.height - 1),
+                              std::clamp(z, 0, size.depth - 1)};
+        const int squared_distance =
+            (x - near.x) * (x - near.x) + (y - near.y) * (y - near.y) + (z - near.z) * (z - near.z);
+        const double courant = speeds(near.x, near.y, near.z) * time_step / spacing;
+        *cell++ = {static_cast<float>(courant * courant),
+                   static_cast<float>(strength * courant * squared_distance)};
+      }
+    }
+  }
+}
+
+void Survey::crop(std::span<const Pressure> padded_cells, std::span<float> pressures) const {
+  float* pressure = pressures.data();
+  for (int z = 0; z < size.depth; ++z) {
+    for (int y = 0; y < size.height; ++y) {
+      for (const Pressure& cell : padded_cells.subspan(padded_index({0, y, z}), size.width))
+        *pressure++ = cell.now;
+    }
+  }
+}
+
+pskel::Args<float> Survey::pulse(std::int64_t steps) const {
+  const double lasts =
+      std::min(2 * periods_to_peak / (frequency * time_step), static_cast<double>(steps));
+  const pskel::Args<float> samples(static_cast<std::int64_t>(std::min(lasts, 1e18)) + 2);
+  for (int step = 0; step + 1 < samples.width; ++step) {
+    const double phase = std::numbers::pi * (step * time_step * frequency - periods_to_peak);
+    samples(step) = static_cast<float>((1 - 2 * phase * phase) * std::exp(-phase * phase));
+  }
+  return samples;
+}
+
+std::int64_t Survey::steps_to_cross() const {
+  double seconds = periods_to_peak / frequency;
+  for (int y = 0; size.rank == 2 && y < size.height * 0.8; ++y)
+    seconds += spacing / speeds(source.x, y, 0);
+  for (int z = 0; size.rank == 3 && z < size.depth * 0.8; ++z)
+    seconds += spacing / speeds(source.x, source.y, z);
+  return std::llround(std::min(seconds / time_step, 1e18));
+}
+
+}  // namespace wave
