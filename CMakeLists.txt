@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25...4.0)
-project(pskel VERSION 0.1.0 DESCRIPTION "A stencil skeleton for CUDA and OpenMP" LANGUAGES CXX)
+file(STRINGS include/pskel/version.hpp version REGEX "^#define PSKEL_VERSION_")
+list(TRANSFORM version REPLACE "[^0-9]" "")
+list(JOIN version . version)
+project(pskel VERSION ${version} DESCRIPTION "A stencil skeleton for CUDA and OpenMP" LANGUAGES CXX)
 
 set(PSKEL_CUDA AUTO CACHE STRING "Build with CUDA: ON, OFF, or AUTO for wherever nvcc works")
 set_property(CACHE PSKEL_CUDA PROPERTY STRINGS AUTO ON OFF)

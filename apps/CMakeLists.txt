@@ -8,7 +8,6 @@ add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cp
   support/driver.cpp support/facts.cpp support/interrupt.cpp support/picture.cpp
   support/settings.cpp support/values.cpp)
 target_include_directories(pskel-app-support PUBLIC . PRIVATE ../src)
-target_compile_definitions(pskel-app-support PRIVATE PSKEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
 pskel_enable_warnings(pskel-app-support)
 if(ZLIB_FOUND)

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iostream>
+#include <pskel/version.hpp>
 #include <sstream>
 
 #include "support/interrupt.hpp"
@@ -22,7 +23,10 @@ void complain(const std::string& program, std::string message) {
 
 }  // namespace
 
-const char* version() { return PSKEL_VERSION; }
+std::string version() {
+  return std::to_string(PSKEL_VERSION_MAJOR) + '.' + std::to_string(PSKEL_VERSION_MINOR) + '.' +
+         std::to_string(PSKEL_VERSION_PATCH);
+}
 
 CommandLine::CommandLine(const std::string& name, const std::string& description,
                          const std::string& examples)
@@ -77,7 +81,7 @@ void CommandLine::add_switch(const std::string& flag, bool& value, const std::st
 }
 
 void CommandLine::add_run_options(pskel::RunOptions& options) {
-  add("--device", "NAME", "automatic", "automatic, sequential, openmp or cuda",
+  add("--device", "NAME", "automatic", "automatic, sequential, openmp, cuda or hybrid",
       [&options](const std::string& text) { options.device = pskel::parse_device(text); });
   add("--threads", "N", "", "The most CPU threads to use", [&options](const std::string& text) {
     options.threads = static_cast<int>(parse_count(text, most_threads));

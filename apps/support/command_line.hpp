@@ -14,7 +14,7 @@ class App;
 
 namespace app {
 
-const char* version();
+std::string version();
 
 class CommandLine {
  public:

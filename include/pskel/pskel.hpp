@@ -24,3 +24,4 @@
 #include "pskel/skeletons/reduce.hpp"
 #include "pskel/skeletons/stencil.hpp"
 #include "pskel/skeletons/transform.hpp"
+#include "pskel/version.hpp"

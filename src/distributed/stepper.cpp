@@ -80,6 +80,11 @@ class DistributedStepper final : public Stepper {
     if (part_) part_.emplace(job, device, share.owned, round_steps_, transfers, own_bytes);
   }
 
+  void explain(RunPlan& plan) override {
+    if (part_) part_->explain(plan);
+    plan.why.emplace_back("The figures are those of this rank's share.");
+  }
+
   void start() override {
     if (job_.traces != nullptr) traces_.emplace(*job_.traces, cell_bytes_);
     std::size_t widest = cell_bytes_;

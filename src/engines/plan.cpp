@@ -37,6 +37,15 @@ Plan plan_sequential(const Problem& problem) {
            .threads = 1}};
 }
 
+double overlap(const Domain& domain, Point tile, int halos) {
+  double factor = 1;
+  for (int axis = 0; axis < domain.rank; ++axis) {
+    if (tile[axis] >= domain.extent[axis] && !domain.is_periodic(axis)) continue;
+    factor *= 1 + static_cast<double>(halos * domain.reach[axis]) / static_cast<double>(tile[axis]);
+  }
+  return factor;
+}
+
 const char* name_of(EngineKind engine) {
   constexpr std::array names{"loop", "rows", "rings", "direct", "tiles", "strips", "slabs"};
   return names.at(static_cast<std::size_t>(engine));

@@ -85,6 +85,9 @@ std::vector<Phase> cuda_candidates(const Problem& problem, const GpuFacts& gpu, 
 Phase choose(const Problem& problem, int most_depth,
              const std::function<std::vector<Phase>()>& candidates);
 
+// How much larger a tile is with `halos` times the mask's reach added wherever it meets another.
+double overlap(const Domain& domain, Point tile, int halos);
+
 const char* name_of(EngineKind engine);
 std::string to_string(const Phase& phase, const Domain& domain);
 

@@ -64,10 +64,11 @@ double best_gpu_share(StepSeconds seconds, std::int64_t steps, double grid_bytes
 double measured_gpu_share(const Job& job, Transfers& transfers) {
   Placement whole(job, Device::cuda, job.domain, transfers);
   whole.make_fit(gpu_bytes_of(job));
-  StepSeconds seconds = remembered<StepSeconds>(whole.key(), job.steps, job.options.threads, [&] {
-    return StepSeconds{seconds_a_step(job, Device::cuda, transfers),
-                       seconds_a_step(job, Device::openmp, transfers)};
-  });
+  StepSeconds seconds =
+      Memo<StepSeconds>(whole.key(), job.steps, job.options.threads).recall_or([&] {
+        return StepSeconds{seconds_a_step(job, Device::cuda, transfers),
+                           seconds_a_step(job, Device::openmp, transfers)};
+      });
 
   const double bytes = static_cast<double>(job.domain.extent.volume()) *
                        static_cast<double>(whole.problem().bytes_in_turns());

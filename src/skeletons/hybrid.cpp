@@ -29,6 +29,15 @@ class HybridStepper final : public Stepper {
     cpu_.emplace(job, Device::openmp, on_cpu, round_steps_, transfers);
   }
 
+  void explain(RunPlan& plan) override {
+    RunPlan on_cpu;
+    cpu_->explain(on_cpu);
+    gpu_->explain(plan);
+    plan.engine += " and " + on_cpu.engine;
+    plan.threads = on_cpu.threads;
+    plan.why.emplace_back("The figures are those of the GPU's share.");
+  }
+
   void start() override {
     wait_for(transfers_.stream);
     for (Part* const part : parts()) {

@@ -6,17 +6,35 @@
 #include "pskel/runtime/error.hpp"
 #include "runtime/stopwatch.hpp"
 #include "skeletons/admission.hpp"
+#include "skeletons/explain.hpp"
 #include "skeletons/share.hpp"
 #include "skeletons/tuner.hpp"
 
 namespace pskel::detail {
 namespace {
 
-void run_steps(const Job& job, Transfers& transfers, Report& report) {
+std::unique_ptr<Stepper> make_stepper(const Job& job, Transfers& transfers, Report& report) {
+  if (job.in.share) return job.in.share->make_stepper(job, report.device, transfers);
+  return report.device == Device::hybrid ? make_hybrid_stepper(job, transfers, report)
+                                         : make_resident_stepper(job, report.device, transfers);
+}
+
+RunPlan explain(const Job& job, Report report) {
+  Transfers transfers = transfers_for(job.options);
+  const bool has_work = job.steps > 0 && job.domain.extent.volume() > 0;
   const std::unique_ptr<Stepper> stepper =
-      job.in.share                      ? job.in.share->make_stepper(job, report.device, transfers)
-      : report.device == Device::hybrid ? make_hybrid_stepper(job, transfers, report)
-                                        : make_resident_stepper(job, report.device, transfers);
+      has_work ? make_stepper(job, transfers, report) : nullptr;
+  RunPlan plan = explain_device(job, report);
+  if (stepper) {
+    stepper->explain(plan);
+  } else {
+    plan.why.emplace_back("There is nothing to do.");
+  }
+  return plan;
+}
+
+void run_steps(const Job& job, Transfers& transfers, Report& report) {
+  const std::unique_ptr<Stepper> stepper = make_stepper(job, transfers, report);
   const Stopwatch stopwatch;
   drive(job, *stepper, report);
   report.seconds = stopwatch.seconds();
@@ -46,6 +64,10 @@ Report run_job(const Job& job) {
   check_job(job);
   Report report = choose_device(job.options,
                                 {job.kernels.gpu.direct != nullptr, job.kernels.is_wrapped_lambda});
+  if (job.to_plan != nullptr) {
+    *job.to_plan = explain(job, report);
+    return report;
+  }
   const bool is_empty = job.domain.extent.volume() == 0;
   if (job.goal != nullptr && is_empty) {
     report.converged = true;

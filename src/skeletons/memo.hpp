@@ -4,30 +4,59 @@
 #include <bit>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <tuple>
 
 #include "pskel/engines/phase.hpp"
 
 namespace pskel::detail {
 
-// Each place that calls this has a memory of its own. Counts of steps from 64 up are alike.
-template <class Value, class Measure>
-Value remembered(const Tuned::Key& run, std::int64_t steps, int threads, const Measure& measure) {
-  const auto size_of = [](Index count) {
-    return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count)));
-  };
+// A handle to what is known of one kind of run. Each type of Value has a memory of its own.
+template <class Value>
+class Memo {
+ public:
+  // Counts of steps from 64 up are alike.
+  Memo(const Tuned::Key& run, std::int64_t steps, int threads)
+      : key_{reinterpret_cast<std::uintptr_t>(run.rule),
+             run.gpu,
+             run.points,
+             bits_of(run.extent.volume()),
+             bits_of(smaller<Index>(steps, 64)),
+             threads} {}
+
+  std::optional<Value> recall() const {
+    const std::scoped_lock lock(memory().mutex);
+    const auto known = memory().values.find(key_);
+    return known != memory().values.end() ? std::optional(known->second) : std::nullopt;
+  }
+
+  template <class Measure>
+  Value recall_or(const Measure& measure) const {
+    if (const std::optional<Value> known = recall()) return *known;
+    const Value value = measure();
+    const std::scoped_lock lock(memory().mutex);
+    return memory().values.emplace(key_, value).first->second;
+  }
+
+ private:
   using Key = std::tuple<std::uintptr_t, int, int, int, int, int>;
-  const Key key{
-      reinterpret_cast<std::uintptr_t>(run.rule), run.gpu, run.points, size_of(run.extent.volume()),
-      size_of(smaller<Index>(steps, 64)),         threads};
+
+  struct Memory {
+    std::mutex mutex;
+    std::map<Key, Value> values;
+  };
 
   // Never destroyed, because a global's destructor may run a Stencil.
-  static auto& values = *new std::map<Key, Value>;
-  static std::mutex mutex;
-  if (const std::scoped_lock lock(mutex); values.contains(key)) return values.at(key);
-  const Value value = measure();
-  const std::scoped_lock lock(mutex);
-  return values.emplace(key, value).first->second;
-}
+  static Memory& memory() {
+    static auto& only = *new Memory;
+    return only;
+  }
+
+  static int bits_of(Index count) {
+    return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count)));
+  }
+
+  Key key_;
+};
 
 }  // namespace pskel::detail

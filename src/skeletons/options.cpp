@@ -22,7 +22,7 @@ Device parse_device(std::string_view name) {
     if (name == device_names[device]) return static_cast<Device>(device);
   }
   throw DeviceError(detail::text("there is no device '", name,
-                                 "': choose automatic, sequential, openmp or cuda"));
+                                 "': choose automatic, sequential, openmp, cuda or hybrid"));
 }
 
 }  // namespace pskel

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/text.hpp"
+#include "skeletons/explain.hpp"
 #include "skeletons/stepper.hpp"
 
 namespace pskel::detail {
@@ -21,6 +23,7 @@ Part::Part(const Job& job, Device device, const Box& owned, std::int64_t round_s
       transfers_(transfers),
       owned_(owned),
       stored_(checked(with_halo(job.domain, owned, round_steps))),
+      round_steps_(round_steps),
       placement_(job, device, part_of(job.domain, stored_), transfers) {
   const Problem& problem = placement_.problem();
   const std::size_t remembered =
@@ -28,6 +31,11 @@ Part::Part(const Job& job, Device device, const Box& owned, std::int64_t round_s
   placement_.make_fit(
       {stored_.size().volume() * problem.bytes_in_turns() + remembered + other_bytes.needed,
        other_bytes.held});
+}
+
+void Part::explain(RunPlan& plan) const {
+  explain_passes(job_, placement_, round_steps_, plan);
+  plan.why.push_back(text("The shares trade halos once in ", round_steps_, " steps."));
 }
 
 void Part::start(Traces* traces, Allocation used) {

@@ -22,6 +22,8 @@ class Part {
   Side side() const { return placement_.side(); }
   Placement& placement() { return placement_; }
 
+  void explain(RunPlan& plan) const;
+
   // Takes its memory, and records those probes of `traces` that it owns. Then the owner fills every
   // layer, and calls `loaded`.
   void start(Traces* traces, Allocation used = {});
@@ -54,6 +56,7 @@ class Part {
   Transfers& transfers_;
   Box owned_;
   Box stored_;
+  std::int64_t round_steps_;
   Placement placement_;
   TurningGrids grids_;
   Allocation remembered_;

@@ -55,7 +55,11 @@ Report run_request(Request request, const Submit& submit) {
   Report report;
   together(request.in, [&] {
     check_request(request);
-    report = is_observed ? run_observed(request, submit) : submit(request);
+    if (is_observed && request.to_plan != nullptr) {
+      request.steps = smaller(request.steps, request.options.every);
+    }
+    report =
+        is_observed && request.to_plan == nullptr ? run_observed(request, submit) : submit(request);
   });
   complete(report, shape_of(request.in).extent.volume());
   return report;

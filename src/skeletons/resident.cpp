@@ -1,6 +1,7 @@
 // A run with the whole grid on one device. Its passes go back and forth between the grid and a
 // spare.
 #include "skeletons/admission.hpp"
+#include "skeletons/explain.hpp"
 #include "skeletons/recorder.hpp"
 #include "skeletons/stepper.hpp"
 #include "skeletons/tuner.hpp"
@@ -17,6 +18,14 @@ class ResidentStepper final : public Stepper {
         in_place_(job.target().overlaps(job.source())) {
     placement_.make_fit(gpu_bytes_of(job));
     side_ = placement_.side();
+  }
+
+  void explain(RunPlan& plan) override {
+    const std::int64_t steps = longest_advance(job_);
+    const bool is_settled = recall_heavy_functor(placement_, steps);
+    explain_passes(job_, placement_, steps, plan);
+    if (is_settled) return;
+    plan.why.emplace_back("The first run times a pass, and fuses none if the functor is heavy.");
   }
 
   void start() override {

@@ -16,6 +16,9 @@ class Stepper {
   Stepper& operator=(const Stepper&) = delete;
   virtual ~Stepper() = default;
 
+  // Says how it would take the steps. It need not have started.
+  virtual void explain(RunPlan& plan) = 0;
+
   // Takes its memory and brings the cells. If that fails, no cell has changed.
   virtual void start() = 0;
 

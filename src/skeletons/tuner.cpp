@@ -61,16 +61,30 @@ bool is_too_heavy_to_fuse(Placement& placement, const Phase& fused, const Pass& 
          seconds_a_level(engine, fused, trial, single) > single * gpu_tuning::clear_loss;
 }
 
+enum class Weight { light, heavy };
+
+bool is_weighed(const Placement& placement, std::int64_t steps) {
+  return placement.side() == Side::device && placement.is_estimated() &&
+         placement.domain().extent.volume() >= gpu_tuning::least_timed_cells &&
+         placement.plan(steps).front().depth > 1;
+}
+
 }  // namespace
 
 void spare_heavy_functor(Placement& placement, std::int64_t steps, const Pass& trial) {
-  if (placement.side() == Side::host || !placement.is_estimated()) return;
-  if (trial.domain.extent.volume() < gpu_tuning::least_timed_cells) return;
+  if (recall_heavy_functor(placement, steps)) return;
   const Phase fused = placement.prepare(steps).front();
-  if (fused.depth == 1) return;
+  const Weight weight = Memo<Weight>(placement.key(), steps, 0).recall_or([&] {
+    return is_too_heavy_to_fuse(placement, fused, trial) ? Weight::heavy : Weight::light;
+  });
+  if (weight == Weight::heavy) placement.forbid_fusing();
+}
 
-  const auto measure = [&] { return is_too_heavy_to_fuse(placement, fused, trial); };
-  if (remembered<bool>(placement.key(), steps, 0, measure)) placement.forbid_fusing();
+bool recall_heavy_functor(Placement& placement, std::int64_t steps) {
+  const std::optional<Weight> weight = Memo<Weight>(placement.key(), steps, 0).recall();
+  if (weight == Weight::light || !is_weighed(placement, steps)) return true;
+  if (weight == Weight::heavy) placement.forbid_fusing();
+  return weight.has_value();
 }
 
 Timing find_fastest(Placement& placement, const Pass& trial) {

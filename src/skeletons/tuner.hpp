@@ -17,4 +17,7 @@ Timing find_fastest(Placement& placement, const Pass& trial);
 // estimate can see that, so the first run of each rule and size of grid times a pass.
 void spare_heavy_functor(Placement& placement, std::int64_t steps, const Pass& trial);
 
+// The same from what earlier runs found. Returns false where that is not enough to decide.
+bool recall_heavy_functor(Placement& placement, std::int64_t steps);
+
 }  // namespace pskel::detail

@@ -21,6 +21,16 @@
 #define PSKEL_HOT_LOOP __attribute__((flatten, optimize("O3")))
 #endif
 
+// Clang warns of each simd loop that it cannot vectorise, but many a sound functor makes one.
+#if defined(__clang__) && !defined(__NVCC__)
+#define PSKEL_BEGIN_SIMD_LOOPS \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wpass-failed\"")
+#define PSKEL_END_SIMD_LOOPS _Pragma("clang diagnostic pop")
+#else
+#define PSKEL_BEGIN_SIMD_LOOPS
+#define PSKEL_END_SIMD_LOOPS
+#endif
+
 #define PSKEL_AVX2 __attribute__((target("avx2,fma")))
 #define PSKEL_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma")))
 

@@ -13,6 +13,7 @@
 #include "pskel/skeletons/operand.hpp"
 #include "pskel/skeletons/options.hpp"
 #include "pskel/skeletons/report.hpp"
+#include "pskel/skeletons/run_plan.hpp"
 
 namespace pskel::detail {
 
@@ -25,6 +26,7 @@ struct Request {
   Traces* traces = nullptr;
   const Converge* goal = nullptr;
   std::optional<Tuned>* to_tune = nullptr;  // If set, the job measures plans and changes no cell.
+  RunPlan* to_plan = nullptr;               // If set, the job only says what it would do.
   std::int64_t steps_before = 0;            // What earlier jobs of the same run have taken.
 
   Grid& source() const { return *in.grid; }

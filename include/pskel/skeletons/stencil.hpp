@@ -74,6 +74,16 @@ class Stencil {
         {detail::operand_of(in), detail::operand_of(out), 1, options});
   }
 
+  /// What `run` would do with these arguments. It changes no cell, and refuses what `run` refuses.
+  template <detail::AnyArray Grid>
+  RunPlan plan(const Grid& grid, std::int64_t steps, const RunOptions& options = {}) const {
+    const detail::Operand cells = detail::operand_of(grid);
+    RunPlan found;
+    start<Use::many_steps, Grid, Grid>(
+        {cells, cells, steps, options, nullptr, nullptr, nullptr, &found});
+    return found;
+  }
+
   /// Times the likely plans on `grid`, which it leaves as it is, and keeps the fastest for later
   /// runs of that shape with these options. The functor sees up to `most_steps` steps from the
   /// grid's own. The Report is the fastest plan's.

@@ -52,17 +52,6 @@ class CpuPlanner {
     return cached ? cached_step_cost : memory_step_cost(threads_);
   }
 
-  // How much larger a tile is with `halos` times the mask's reach added wherever it meets another.
-  double redundancy(const Phase& phase, int halos) const {
-    double factor = 1;
-    for (int axis = 0; axis < domain_.rank; ++axis) {
-      if (phase.tile[axis] >= domain_.extent[axis] && !domain_.is_periodic(axis)) continue;
-      factor *= 1 + static_cast<double>(halos * domain_.reach[axis]) /
-                        static_cast<double>(phase.tile[axis]);
-    }
-    return factor;
-  }
-
   std::size_t ring_bytes(const Phase& phase) const {
     return RingLayout(problem_, phase).bytes(problem_);
   }
@@ -82,8 +71,9 @@ class CpuPlanner {
           static_cast<Index>(problem_.cell_bytes() + problem_.field_bytes()) * phase.tile.x;
       const double width_cost = !cpu_.is_amd && row > widest_row_bytes ? wide_row_cost : 1;
       const double pass_cost = unhidden_share * memory_cost() + ring_pass_cost;
-      phase.cost = (update_cost() + row_cost) * width_cost * redundancy(phase, phase.depth - 1) +
-                   pass_cost * redundancy(phase, 2 * phase.depth) / phase.depth;
+      phase.cost =
+          (update_cost() + row_cost) * width_cost * overlap(domain_, phase.tile, phase.depth - 1) +
+          pass_cost * overlap(domain_, phase.tile, 2 * phase.depth) / phase.depth;
     }
     return phase;
   }

@@ -6,6 +6,7 @@
 
 #include "pskel/engines/cellwise.hpp"
 
+PSKEL_BEGIN_SIMD_LOOPS
 namespace pskel::detail {
 
 // An exception that leaves a simd loop aborts the program, so the first is kept until its end.
@@ -98,3 +99,4 @@ struct Stretch<Work, LayerList<Layers...>> {
 };
 
 }  // namespace pskel::detail
+PSKEL_END_SIMD_LOOPS

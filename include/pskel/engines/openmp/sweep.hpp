@@ -6,6 +6,7 @@
 
 #include "pskel/engines/rule.hpp"
 
+PSKEL_BEGIN_SIMD_LOOPS
 namespace pskel::detail {
 
 // Rows that are updated together share their loads, which bound a light functor's speed. Fours,
@@ -162,3 +163,4 @@ SweepKernel sweep_kernel([[maybe_unused]] int vector_bits) {
 }
 
 }  // namespace pskel::detail
+PSKEL_END_SIMD_LOOPS
