@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 ARGS ?=
 
-.PHONY: all run test bench install configure clean
+.PHONY: all run test lessons bench gallery install package configure clean
 
 all: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -17,13 +17,26 @@ run: configure
 test: all
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
 
+lessons: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-lessons
+
+gallery: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-demos
+	sh docs/gallery/make.sh $(BUILD)/bin
+
 bench: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-bench
 	$(BUILD)/bin/pskel-bench $(ARGS)
 
 install: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target pskel
+	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-libraries
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix "$(PREFIX)")
+
+# In a folder of its own, since CPack would build every app and test first.
+package:
+	@sh cmake/packages.sh
+	cmake -S . -B $(BUILD)/package -DPSKEL_APPS=OFF -DPSKEL_TESTS=OFF $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/package --parallel $(JOBS) --target package
 
 configure:
 	@sh cmake/packages.sh

@@ -6,7 +6,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cpp
   support/columns.cpp support/command_line.cpp support/console.cpp support/drawing.cpp
   support/driver.cpp support/facts.cpp support/interrupt.cpp support/picture.cpp
-  support/settings.cpp support/values.cpp)
+  support/settings.cpp support/values.cpp support/checkpointer.cpp support/state.cpp)
 target_include_directories(pskel-app-support PUBLIC . PRIVATE ../src)
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
 pskel_enable_warnings(pskel-app-support)
@@ -28,18 +28,31 @@ function(add_app name)
   pskel_enable_warnings(${name})
 endfunction()
 
-add_app(pskel-heat heat.cpp)
+# The tests build it a second time.
+function(add_heat name)
+  add_app(${name} ${PROJECT_SOURCE_DIR}/apps/heat.cpp)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(PSKEL_HAS_MPI)
+    target_link_libraries(${name} PRIVATE pskel::mpi)
+    target_compile_definitions(${name} PRIVATE PSKEL_HAS_MPI)
+  endif()
+endfunction()
+
+add_heat(pskel-heat)
 add_app(pskel-hotspot hotspot.cpp HOST hotspot/floor_plan.cpp)
 add_app(pskel-life life.cpp HOST life/boards.cpp)
 target_link_libraries(pskel-life PRIVATE pskel-life-patterns)
 add_app(pskel-filter filter.cpp HOST filter/image.cpp filter/scene.cpp filter/windows.cpp)
 add_app(pskel-gray-scott gray_scott.cpp)
-add_app(pskel-wave wave.cpp HOST wave/pictures.cpp wave/survey.cpp)
+add_app(pskel-wave wave.cpp HOST wave/pictures.cpp wave/records.cpp wave/survey.cpp)
 add_app(pskel-poisson poisson.cpp HOST poisson/figure.cpp poisson/problem.cpp
   poisson/race.cpp)
 add_app(pskel-cavity cavity.cpp HOST cavity/flow.cpp)
 add_custom_target(pskel-demos DEPENDS pskel-heat pskel-hotspot pskel-life pskel-filter
   pskel-gray-scott pskel-wave pskel-poisson pskel-cavity)
+
+add_subdirectory(classic)
+add_subdirectory(lessons)
 
 add_app(pskel-info info.cpp)
 add_app(pskel-bench bench/heat_cases.cpp bench/weight_cases.cpp bench/model_cases.cpp
@@ -47,6 +60,14 @@ add_app(pskel-bench bench/heat_cases.cpp bench/weight_cases.cpp bench/model_case
   bench/scale_cases.cpp)
 target_sources(pskel-bench PRIVATE bench/main.cpp bench/measure.cpp bench/table.cpp
   bench/transfers.cpp bench/files.cpp)
+
+# The classic case stands apart, or the flags of pskel::classic would reach every case.
+add_library(pskel-bench-classic OBJECT)
+_pskel_add_sources(pskel-bench-classic "${PSKEL_HAS_CUDA}" bench/classic_cases.cpp)
+target_link_libraries(pskel-bench-classic PRIVATE pskel-app-support pskel::classic)
+target_compile_options(pskel-bench-classic PRIVATE $<$<CONFIG:>:-O3>)
+pskel_enable_warnings(pskel-bench-classic)
+target_link_libraries(pskel-bench PRIVATE pskel-bench-classic)
 
 if(PSKEL_HAS_MPI)
   add_executable(pskel-bench-ranks bench/ranks.cpp bench/measure.cpp)

@@ -85,6 +85,7 @@ int main(int argc, char** argv) {
                  "A table of a position, u on x = 0.5 and v on y = 0.5");
   app::add_shared_flags(flags, settings,
                         "A picture of the flow, or the planes u and v as .npy, .csv or .vti");
+  app::add_checkpoint_flags(flags, settings);
 
   return flags.run(argc, argv, [&] {
     const int side = app::parse_side(size, 8);
@@ -102,6 +103,9 @@ int main(int argc, char** argv) {
     pskel::Array<Fluid, 2> box(side, side);
     box.fill(at_rest);
 
+    const auto parameters = [&] {
+      return app::Facts().add_count("side", side).add_number("reynolds", reynolds);
+    };
     const auto flow = [&] { return app::map_cells<cavity::Velocity>(box, velocity_of); };
     const auto picture = [&] { return cavity::paint(flow()); };
     app::drive(
@@ -110,7 +114,8 @@ int main(int argc, char** argv) {
          .picture = picture,
          .outputs = {app::main_output(settings, picture, [&] { return cavity::planes_of(flow()); }),
                      app::numbers_output(profiles_file,
-                                         [&] { return cavity::profiles_of(flow()); })}},
+                                         [&] { return cavity::profiles_of(flow()); })},
+         .state = app::state_of(box, parameters)},
         settings);
   });
 }

@@ -95,6 +95,7 @@ int main(int argc, char** argv) {
   flags.add_number("--feed", feed, "The feed rate, from 0 to 0.1, in place of the preset's");
   flags.add_number("--kill", kill, "The kill rate, from 0.03 to 0.1, in place of the preset's");
   app::add_shared_flags(flags, settings, "The catalyst: a picture, .npy, .csv or .vti");
+  app::add_checkpoint_flags(flags, settings);
 
   return flags.run(argc, argv, [&] {
     const Preset preset = app::choose("--preset", preset_name, presets);
@@ -114,6 +115,13 @@ int main(int argc, char** argv) {
         sow(flags.has("--input") ? pskel::load<float, 2>(input)
                                  : scattered_drops(app::parse_size(size, 2, 2)));
 
+    const auto parameters = [&] {
+      return app::Facts()
+          .add_text("seeds", app::fingerprint(dish))
+          .add_number("feed", feed)
+          .add_number("kill", kill)
+          .add_text("boundary", settings.boundary);
+    };
     const auto catalyst = [&] {
       return app::map_cells<float>(dish, [](Mix mix) { return mix.v; });
     };
@@ -124,7 +132,8 @@ int main(int argc, char** argv) {
         {.step = [&] { return dish.step(); },
          .advance = [&](std::int64_t steps) { return reaction.run(dish, steps, settings.options); },
          .picture = picture,
-         .outputs = {app::main_output(settings, picture, catalyst)}},
+         .outputs = {app::main_output(settings, picture, catalyst)},
+         .state = app::state_of(dish, parameters)},
         settings);
   });
 }

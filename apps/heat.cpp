@@ -3,6 +3,7 @@
 #include <optional>
 #include <pskel/pskel.hpp>
 
+#include "heat/on_ranks.hpp"
 #include "heat/sunflower.hpp"
 #include "support/cell_types.hpp"
 #include "support/driver.hpp"
@@ -38,50 +39,78 @@ struct Problem {
 bool is_conversion(const Problem& problem, const app::Settings& settings) {
   const bool is_flat = problem.size.rank == 2 && settings.zoom == 1;
   return problem.input && settings.steps == 0 && settings.animation.empty() && !settings.watch &&
-         (is_flat || !app::is_picture_path(settings.output));
+         settings.checkpoint.empty() && (is_flat || !app::is_picture_path(settings.output));
 }
 
-template <int Rank>
+app::Facts parameters_of(const Problem& problem, double alpha, const app::Settings& settings) {
+  const auto [width, height, depth, rank] = problem.size;
+  return app::Facts()
+      .add_text("app", "heat")
+      .add_text("start", problem.input ? app::file_fingerprint(*problem.input) : "sunflower")
+      .add_count("width", width)
+      .add_count("height", height)
+      .add_count("depth", depth)
+      .add_number("alpha", alpha)
+      .add_text("boundary", settings.boundary);
+}
+
+// `Home` says whether one process holds the grid, or several.
+template <class Home>
 void simulate(const Problem& problem, const app::Settings& settings) {
-  const double alpha = problem.alpha.value_or(0.4 / Rank);
-  app::require_stable("--alpha", alpha, 0, 0.5 / Rank, "in " + std::to_string(Rank) + "D");
-  const pskel::Stencil heat(pskel::star<Rank, 1>,
-                            app::parse_edges(settings.boundary).boundary<float, Rank>(),
+  constexpr int rank = Home::Grid::rank;
+  const double alpha = problem.alpha.value_or(0.4 / rank);
+  app::require_stable("--alpha", alpha, 0, 0.5 / rank, "in " + std::to_string(rank) + "D");
+  const pskel::Stencil heat(pskel::star<rank, 1>,
+                            app::parse_edges(settings.boundary).boundary<float, rank>(),
                             Diffuse{static_cast<float>(alpha)});
 
   const bool converts = is_conversion(problem, settings);
-  pskel::Array<float, Rank> grid;
-  if (!problem.input) {
-    grid = app::make_grid<float, Rank>(problem.size);
-    pskel::generate(grid, heat::Sunflower(problem.size), settings.options);
-  } else if (!converts) {
-    grid = pskel::load<float, Rank>(*problem.input);
-  }
+  const typename Home::Grid grid = converts        ? Home::make({0})
+                                   : problem.input ? Home::load(*problem.input)
+                                                   : Home::make(problem.size);
+  if (!problem.input) pskel::generate(grid, heat::Sunflower(problem.size), settings.options);
 
   // Frames keep the first one's colours, so that the cooling shows.
   std::optional<pskel::ColourRange> range;
-  const auto frame = [&] {
-    const std::span<const float> cells = std::as_const(grid).span();
-    if (!range) range = app::range_of(cells);
-    return app::paint_grid(cells, problem.size, *range);
+  const auto paint = [&](std::optional<pskel::ColourRange>& colours) {
+    const pskel::Array<float, rank> whole = Home::whole(grid);
+    if (whole.empty()) return app::Picture();
+    if (!colours) colours = app::range_of(whole.span());
+    return app::paint_grid(whole.span(), problem.size, *colours);
   };
-  const auto picture = [&] { return app::paint_grid(grid); };
+  const auto picture = [&] {
+    std::optional<pskel::ColourRange> own;
+    return paint(own);
+  };
   app::drive(
       {.step = [&] { return grid.step(); },
        .advance = [&](std::int64_t steps) { return heat.run(grid, steps, settings.options); },
-       .picture = frame,
+       .picture = [&] { return paint(range); },
        .outputs = {converts ? app::converted_output(problem.input.value_or(""), settings.output)
-                            : app::main_output(settings, picture, [&] { return grid; })}},
+                            : app::main_output(settings, picture, [&] { return grid; })},
+       .state = Home::state_of(grid, [&] { return parameters_of(problem, alpha, settings); })},
       settings);
+}
+
+template <int Rank>
+void solve(const Problem& problem, app::Settings settings) {
+  if (settings.ranks.count > 1 && !is_conversion(problem, settings)) {
+    simulate<heat::Shared<Rank>>(problem, settings);
+  } else if (settings.ranks.is_first) {
+    settings.ranks = {};
+    simulate<heat::Alone<Rank>>(problem, settings);
+  }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  const heat::Launch launch;
   std::string input;
   std::string size = "3840x2160";
   double alpha = 0;
   app::Settings settings{.steps = 3000, .boundary = "clamp", .output = "heat.png"};
+  settings.ranks = launch.ranks;
 
   app::CommandLine flags("pskel-heat", "Spreads heat through a rod, a plate or a block.",
                          "--size 320x180 --steps 300 --watch\n"
@@ -94,13 +123,18 @@ int main(int argc, char** argv) {
   flags.add_number("--alpha", alpha,
                    "How fast heat spreads: up to 0.5 / rank; by default 0.4 / rank");
   app::add_shared_flags(flags, settings, "The last temperatures: a picture, .npy, .csv or .vti");
+  app::add_checkpoint_flags(flags, settings);
 
-  return flags.run(argc, argv, [&] {
-    Problem problem{flags.has("--input") ? app::inspect_size(input) : app::parse_size(size, 1, 3)};
-    if (flags.has("--input")) problem.input = input;
-    if (flags.has("--alpha")) problem.alpha = alpha;
-    if (problem.size.rank == 1) simulate<1>(problem, settings);
-    if (problem.size.rank == 2) simulate<2>(problem, settings);
-    if (problem.size.rank == 3) simulate<3>(problem, settings);
-  });
+  return flags.run(
+      argc, argv,
+      [&] {
+        Problem problem{flags.has("--input") ? app::inspect_size(input)
+                                             : app::parse_size(size, 1, 3)};
+        if (flags.has("--input")) problem.input = input;
+        if (flags.has("--alpha")) problem.alpha = alpha;
+        if (problem.size.rank == 1) solve<1>(problem, settings);
+        if (problem.size.rank == 2) solve<2>(problem, settings);
+        if (problem.size.rank == 3) solve<3>(problem, settings);
+      },
+      launch.ranks);
 }

@@ -55,6 +55,7 @@ int main(int argc, char** argv) {
   flags.need("--temperature", "--power");
   flags.need("--power", "--temperature");
   app::add_shared_flags(flags, settings, "The last temperatures: a picture, .npy, .csv or .vti");
+  app::add_checkpoint_flags(flags, settings);
 
   return flags.run(argc, argv, [&] {
     const bool has_files = flags.has("--power");
@@ -71,13 +72,20 @@ int main(int argc, char** argv) {
                                  app::parse_edges(settings.boundary).boundary<float, 2>(),
                                  chip(power.width()), power);
 
+    const auto parameters = [&] {
+      return app::Facts()
+          .add_text("temperature", app::fingerprint(temperature))
+          .add_text("power", app::fingerprint(power))
+          .add_text("boundary", settings.boundary);
+    };
     const auto picture = [&] { return app::paint_grid(temperature); };
     app::drive(
         {.step = [&] { return temperature.step(); },
          .advance =
              [&](std::int64_t steps) { return hotspot.run(temperature, steps, settings.options); },
          .picture = picture,
-         .outputs = {app::main_output(settings, picture, [&] { return temperature; })}},
+         .outputs = {app::main_output(settings, picture, [&] { return temperature; })},
+         .state = app::state_of(temperature, parameters)},
         settings);
   });
 }

@@ -37,6 +37,7 @@ int main(int argc, char** argv) {
   flags.add_text("--size", "WxH", size, "The board; by default it leaves room around the pattern");
   flags.add_text("--rule", "RULE", rule_name, "Such as B36/S23; by default the file's, or B3/S23");
   app::add_shared_flags(flags, settings, "The last board: a picture, .rle, or ones and zeros");
+  app::add_checkpoint_flags(flags, settings);
 
   return flags.run(argc, argv, [&] {
     const life::Pattern pattern =
@@ -55,12 +56,19 @@ int main(int argc, char** argv) {
     const pskel::Stencil game(pskel::box<2, 1>, edges.boundary<std::uint8_t, 2>(),
                               Generation{rule});
 
+    const auto parameters = [&] {
+      return app::Facts()
+          .add_text("pattern", app::fingerprint(board))
+          .add_text("rule", to_string(rule))
+          .add_text("boundary", settings.boundary);
+    };
     app::drive(
         {.step = [&] { return board.step(); },
          .advance = [&](std::int64_t steps) { return game.run(board, steps, settings.options); },
          .picture = [&] { return life::paint(board); },
          .outputs = {life::board_output(board, rule, settings)},
-         .facts = [&] { return life::facts_of(board, rule); }},
+         .facts = [&] { return life::facts_of(board, rule); },
+         .state = app::state_of(board, parameters)},
         settings);
   });
 }

@@ -55,32 +55,43 @@ void simulate(const wave::Survey& survey, const std::string& seismogram_file,
     if constexpr (Rank == 3) points.push_back({x, y, z});
   }
   pskel::Probes<Pressure, Rank> probes(points);
-  const auto traces = [&] {
-    wave::Traces all;
-    for (int k = 0; k < probes.size(); ++k) all.emplace_back(probes.trace(k));
-    return all;
+  wave::Traces traces(points.size());
+  const auto advance = [&](std::int64_t steps) {
+    probes.clear();
+    const pskel::Report report = sound.run(grid, steps, probes, settings.options);
+    for (int k = 0; k < probes.size(); ++k)
+      std::ranges::copy(probes.trace(k), std::back_inserter(traces[k]));
+    return report;
   };
 
+  const auto step = [&] { return grid.step(); };
+  const auto facts = [&] {
+    return app::Facts()
+        .add_number("time_step", survey.time_step)
+        .add_number("frequency", survey.frequency);
+  };
+  const auto parameters = [&] {
+    return facts()
+        .add_text("speeds", app::fingerprint(survey.speeds))
+        .add_number("spacing", survey.spacing)
+        .add_count("source", survey.padded_index(survey.source))
+        .add_text("probes", app::fingerprint(std::as_bytes(std::span(points))))
+        .add_text("boundary", settings.boundary);
+  };
   const auto picture = [&] { return wave::paint(survey, grid.span()); };
   const auto pressures = [&] {
     pskel::Array<float, Rank> inside = app::make_grid<float, Rank>(survey.size);
     survey.crop(grid.span(), inside.span());
     return inside;
   };
-  app::drive(
-      {.step = [&] { return grid.step(); },
-       .advance =
-           [&](std::int64_t steps) { return sound.run(grid, steps, probes, settings.options); },
-       .picture = picture,
-       .outputs = {app::main_output(settings, picture, pressures),
-                   wave::seismogram_output(seismogram_file, traces)},
-       .facts =
-           [&] {
-             return app::Facts()
-                 .add_number("time_step", survey.time_step)
-                 .add_number("frequency", survey.frequency);
-           }},
-      settings);
+  app::drive({.step = step,
+              .advance = advance,
+              .picture = picture,
+              .outputs = {app::main_output(settings, picture, pressures),
+                          wave::seismogram_output(seismogram_file, traces)},
+              .facts = facts,
+              .state = wave::with_traces(app::state_of(grid, parameters), traces, step)},
+             settings);
 }
 
 }  // namespace
@@ -113,6 +124,7 @@ int main(int argc, char** argv) {
                  "The records: a row for each step, and a column for each probe");
   flags.need("--probe", "--seismogram");
   app::add_shared_flags(flags, settings, "The last pressures: a picture, .npy, .csv or .vti");
+  app::add_checkpoint_flags(flags, settings);
 
   return flags.run(argc, argv, [&] {
     if (flags.has("--time-step")) app::require_positive("--time-step", request.time_step);

@@ -2,11 +2,16 @@
 include(CMakePackageConfigHelpers)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/pskel)
 
-install(TARGETS pskel pskel_reproducible EXPORT pskelTargets)
+add_custom_target(pskel-libraries)
+add_dependencies(pskel-libraries pskel pskel_classic)
+install(TARGETS pskel pskel_reproducible pskel_classic EXPORT pskelTargets)
 if(PSKEL_HAS_MPI)
+  add_dependencies(pskel-libraries pskel_mpi)
   install(TARGETS pskel_mpi EXPORT pskelTargets)
 endif()
 install(DIRECTORY include/ TYPE INCLUDE)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 install(EXPORT pskelTargets NAMESPACE pskel:: DESTINATION ${package_directory})
 
 configure_package_config_file(cmake/pskelConfig.cmake.in pskelConfig.cmake

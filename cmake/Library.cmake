@@ -18,8 +18,14 @@ if(PSKEL_CUDA)
   endif()
 endif()
 
+# A project that holds pskel compiles only the libraries that it links.
+set(only_if_linked EXCLUDE_FROM_ALL)
+if(PROJECT_IS_TOP_LEVEL OR PSKEL_INSTALL)
+  set(only_if_linked)
+endif()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "(_present|_absent|/src/distributed/[a-z_]+)\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "(_present|_absent|/src/(classic|distributed)/[a-z_]+)\\.cpp$")
 
 # Static, because a program's kernels and the code that launches them must share a CUDA runtime.
 add_library(pskel STATIC ${sources})

@@ -1,7 +1,6 @@
 # The target pskel::mpi, wherever there is an MPI.
 set(PSKEL_HAS_MPI FALSE)
 if(PSKEL_MPI)
-  set(MPI_CXX_SKIP_MPICXX TRUE)
   find_package(MPI QUIET COMPONENTS CXX)
   if(MPI_FOUND)
     set(PSKEL_HAS_MPI TRUE)
@@ -14,11 +13,13 @@ endif()
 
 if(PSKEL_HAS_MPI)
   file(GLOB sources CONFIGURE_DEPENDS src/distributed/*.cpp)
-  add_library(pskel_mpi STATIC ${sources})
+  add_library(pskel_mpi STATIC ${only_if_linked} ${sources})
   add_library(pskel::mpi ALIAS pskel_mpi)
   pskel_enable_warnings(pskel_mpi)
   set_target_properties(pskel_mpi PROPERTIES EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON)
   target_include_directories(pskel_mpi PRIVATE src)
   target_compile_options(pskel_mpi PRIVATE $<$<CONFIG:>:-O2>)
+  # MPI's old C++ bindings are full of warnings.
+  target_compile_definitions(pskel_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_libraries(pskel_mpi PUBLIC pskel MPI::MPI_CXX)
 endif()

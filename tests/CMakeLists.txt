@@ -16,7 +16,7 @@ add_test_program(pskel-tests
   skeletons/large.cpp skeletons/refusals.cpp skeletons/runs.cpp differential/chains.cpp
   skeletons/convergence.cpp skeletons/maps.cpp skeletons/reductions.cpp skeletons/watching.cpp
   recipes/cavity.cpp recipes/dam_break.cpp recipes/heated_slab.cpp recipes/ising.cpp
-  recipes/poisson.cpp skeletons/beyond.cpp)
+  recipes/poisson.cpp skeletons/beyond.cpp skeletons/plans.cpp)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
   containers/containers.cpp engines/plans.cpp
@@ -41,23 +41,16 @@ if(PSKEL_HAS_CUDA)
 endif()
 add_suite(pskel-tests memory cuda)
 add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions")
+add_sanitized_ways(pskel-tests "differential*")
 
 if(PSKEL_APPS)
-  add_executable(pskel-tests-apps apps/heat.cpp apps/hotspot.cpp apps/tools.cpp
-    apps/cavity.cpp apps/filter.cpp apps/gray_scott.cpp apps/life.cpp apps/poisson.cpp
-    apps/shared.cpp apps/terminal.cpp apps/wave.cpp)
-  target_link_libraries(pskel-tests-apps PRIVATE pskel-test-support)
-  target_compile_definitions(pskel-tests-apps PRIVATE
-    PSKEL_APPS_FOLDER="$<TARGET_FILE_DIR:pskel-heat>" PSKEL_PYTHON="${PSKEL_PYTHON}")
-  pskel_enable_warnings(pskel-tests-apps)
-  foreach(suite apps "outside apps" "slow apps" "apps in python")
-    add_suite(pskel-tests-apps ${suite} openmp cuda)
-  endforeach()
-  add_suite(pskel-tests-apps rodinia sequential openmp cuda)
+  add_subdirectory(apps)
+  add_subdirectory(lessons)
 endif()
-
 if(PSKEL_HAS_MPI)
   add_subdirectory(distributed)
 endif()
+add_subdirectory(classic)
 add_subdirectory(io)
 add_subdirectory(builds)
+add_subdirectory(consumers)

@@ -51,12 +51,22 @@ function(add_sanitized_suites program suites)
               --sanitizer=${PSKEL_COMPUTE_SANITIZER} --tool=${tool})
     set_suite_properties(${program}.${tool} sanitizer)
   endforeach()
+endfunction()
+
+function(add_sanitized_ways program suites)
   foreach(way slabs hybrid)
     foreach(tool memcheck initcheck)
       add_test(NAME ${program}.${way}.${tool}
-        COMMAND ${program} "--test-suite=differential*" --device=cuda --way=${way} --brief
+        COMMAND ${program} "--test-suite=${suites}" --device=cuda --way=${way} --brief
                 --sanitizer=${PSKEL_COMPUTE_SANITIZER} --tool=${tool})
       set_suite_properties(${program}.${way}.${tool} sanitizer)
     endforeach()
   endforeach()
+endfunction()
+
+# add_script(<name> <script> <VARIABLE=value>...)
+function(add_script name script)
+  list(TRANSFORM ARGN PREPEND -D)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES LABELS build)
 endfunction()

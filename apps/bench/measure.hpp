@@ -63,6 +63,7 @@ std::vector<Case> line_and_volume_cases();
 std::vector<Case> solver_cases();
 std::vector<Case> fdtd_cases();
 std::vector<Case> scale_cases();
+std::vector<Case> classic_cases();
 std::vector<Case> transfer_cases();
 std::vector<Case> file_cases();
 

@@ -1,8 +1,8 @@
 // Grids of random floats, for the cases that time one use of pskel against another.
 #pragma once
 
+#include "bench/hand_run.hpp"
 #include "bench/number_models.hpp"
-#include "bench/stencil_case.hpp"
 
 namespace bench {
 
@@ -24,10 +24,6 @@ inline Plane noisy_plane(int full_side, double scale, const pskel::RunOptions& o
   const Plane plane(side, side);
   pskel::generate(plane, Noise{}, options);
   return plane;
-}
-
-inline std::string size_of(const Plane& plane) {
-  return std::to_string(plane.width()) + 'x' + std::to_string(plane.height());
 }
 
 // Times two ways to take the same steps. `run` is the case, and `baseline` what it is held against.

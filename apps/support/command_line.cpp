@@ -98,23 +98,27 @@ void CommandLine::exclude(const std::string& flag, const std::string& other) {
 
 bool CommandLine::has(const std::string& flag) const { return parser_->count(flag) > 0; }
 
-int CommandLine::run(int argc, char** argv, const std::function<void()>& body) {
+int CommandLine::run(int argc, char** argv, const std::function<void()>& body, const Ranks& ranks) {
+  const auto fail = [&](int status, const std::string& message) {
+    if (ranks.is_first) complain(parser_->get_name(), message);
+    return status;
+  };
   try {
-    parser_->parse(argc, argv);
-    body();
-    if (!std::cout.flush()) throw pskel::IoError("cannot write to the standard output");
+    ranks.together([&] {
+      parser_->parse(argc, argv);
+      body();
+      if (!std::cout.flush()) throw pskel::IoError("cannot write to the standard output");
+    });
     return EXIT_SUCCESS;
   } catch (const CLI::Success& help_or_version) {
-    return parser_->exit(help_or_version);
+    if (ranks.is_first) parser_->exit(help_or_version);
+    return EXIT_SUCCESS;
   } catch (const CLI::ParseError& error) {
-    complain(parser_->get_name(), std::string(error.what()) + " (see --help)");
-    return bad_usage;
+    return fail(bad_usage, std::string(error.what()) + " (see --help)");
   } catch (const Interrupted& interruption) {
-    complain(parser_->get_name(), interruption.what());
-    return interruption.exit_status();
+    return fail(interruption.exit_status(), interruption.what());
   } catch (const std::exception& error) {
-    complain(parser_->get_name(), error.what());
-    return EXIT_FAILURE;
+    return fail(EXIT_FAILURE, error.what());
   }
 }
 

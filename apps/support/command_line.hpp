@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "support/ranks.hpp"
+
 namespace CLI {  // NOLINT(readability-identifier-naming): the library's own name.
 class App;
 }
@@ -42,7 +44,7 @@ class CommandLine {
   bool has(const std::string& flag) const;
 
   // Reads the flags, calls `body`, and returns the exit status. An error is one line on stderr.
-  int run(int argc, char** argv, const std::function<void()>& body);
+  int run(int argc, char** argv, const std::function<void()>& body, const Ranks& ranks = {});
 
  private:
   void add(const std::string& flag, const std::string& kind, const std::string& shown_default,

@@ -49,8 +49,9 @@ void set_colour(std::ostream& stream, int layer, pskel::Rgb8 colour) {
 
 }  // namespace
 
-Console::Console(const Settings& settings) : settings_(settings), is_terminal_(has_terminal()) {
-  if (settings.watch && !is_terminal_) {
+Console::Console(const Settings& settings)
+    : settings_(settings), is_terminal_(settings.ranks.is_first && has_terminal()) {
+  if (settings.watch && !settings.ranks.any(is_terminal_)) {
     throw pskel::Error("--watch needs a terminal on standard error: try --animate FILE");
   }
 }
@@ -83,6 +84,8 @@ void Console::show_progress(std::int64_t first, std::int64_t step, std::int64_t 
 }
 
 void Console::show_frame(const Picture& picture) {
+  if (!is_terminal_) return;
+
   // Each character shows two pixels, one above the other. The last row is left for the bar.
   const Size room = terminal_size();
   const Picture pixels = fit_within(picture, room.width, 2 * std::max(room.height - 1, 1));
@@ -103,11 +106,14 @@ void Console::show_frame(const Picture& picture) {
   last_frame_ = Clock::now();
 }
 
-bool Console::is_frame_stale() const { return Clock::now() - last_frame_ > 250ms; }
+bool Console::is_frame_stale() const {
+  return settings_.ranks.any(is_terminal_ && Clock::now() - last_frame_ > 250ms);
+}
 
 void Console::print_report(const pskel::Report& report, const Facts& facts,
                            const std::vector<std::string>& written, bool was_interrupted) {
   erase_progress();
+  if (!settings_.ranks.is_first) return;
   if (settings_.json) {
     Facts all = facts_of(report);
     all.add_all(facts)

@@ -7,6 +7,7 @@
 
 #include "io/lines.hpp"
 #include "support/animation.hpp"
+#include "support/checkpointer.hpp"
 #include "support/console.hpp"
 #include "support/interrupt.hpp"
 #include "support/values.hpp"
@@ -51,9 +52,14 @@ std::int64_t next_stretch(std::int64_t steps, double seconds) {
 
 // Returns the sum of the stretches' Reports. Each frame goes to the console and to the animation.
 pskel::Report run_stretches(const Simulation& simulation, const Settings& settings,
-                            Console& console, Animation& animation) {
+                            Console& console, Animation& animation, Checkpointer& checkpointer) {
   const std::int64_t first = simulation.step();
-  const std::int64_t last = std::max(first, settings.steps);
+  const std::int64_t last = settings.steps;
+  if (first > last) {
+    throw pskel::Error("the checkpoint is at step " + std::to_string(first) +
+                       ", which is past --steps " + std::to_string(last));
+  }
+  const Ranks& ranks = settings.ranks;
   const bool is_filmed = !settings.animation.empty();
   const bool wants_frames = is_filmed || settings.watch;
   FrameSteps frames(first, last, settings.frames);
@@ -62,10 +68,10 @@ pskel::Report run_stretches(const Simulation& simulation, const Settings& settin
   pskel::Report total = simulation.advance(0);
   for (std::int64_t stretch = simulation.first_stretch;;) {
     const std::int64_t step = simulation.step();
-    const bool is_over = step >= last || total.converged || pending_interrupt() != 0;
+    const bool is_over = step >= last || total.converged || ranks.any(pending_interrupt() != 0);
     if (wants_frames && (step == frames.next() || is_over)) {
       const Picture picture = simulation.picture();
-      if (is_filmed) animation.add(enlarge(picture, settings.zoom));
+      if (is_filmed && ranks.is_first) animation.add(enlarge(picture, settings.zoom));
       if (settings.watch) console.show_frame(picture);
       frames.take();
     } else if (settings.watch && console.is_frame_stale()) {
@@ -75,13 +81,15 @@ pskel::Report run_stretches(const Simulation& simulation, const Settings& settin
     console.show_progress(first, step, last);
 
     // Whatever must happen at a given step makes the stretch end there.
-    std::int64_t stop = step + std::min(stretch, last - step);
+    std::int64_t stop = step + std::min({stretch, last - step, checkpointer.steps_until_due(step)});
     if (wants_frames) stop = std::min(stop, frames.next());
 
     const Clock::time_point start = Clock::now();
     add_to(total, simulation.advance(stop - step));
-    stretch =
-        next_stretch(stop - step, std::chrono::duration<double>(Clock::now() - start).count());
+    const double seconds =
+        ranks.greatest(std::chrono::duration<double>(Clock::now() - start).count());
+    stretch = next_stretch(stop - step, seconds);
+    if (stop < last) checkpointer.save_if_due(stop, seconds);
   }
 }
 
@@ -104,7 +112,13 @@ bool is_picture_path(const std::string& path) {
 }
 
 Output picture_output(const std::string& path, const Painter& painter, std::int64_t zoom) {
-  return numbers_output(path, [=] { return enlarge(painter(), zoom); });
+  const auto with_picture = [=](const auto& use) {
+    return [=] {
+      if (const Picture picture = painter(); !picture.empty()) use(enlarge(picture, zoom));
+    };
+  };
+  return {path, with_picture([=](const Picture& picture) { check_save_path(path, picture); }),
+          with_picture([=](const Picture& picture) { save(path, picture); })};
 }
 
 void add_to(pskel::Report& total, const pskel::Report& part) {
@@ -112,6 +126,8 @@ void add_to(pskel::Report& total, const pskel::Report& part) {
       total.cells_per_second * total.seconds + part.cells_per_second * part.seconds;
   if (total.steps == 0 || part.fused_steps > total.fused_steps) {
     total.device = part.device;
+    total.gpu_share = part.gpu_share;
+    total.ranks = part.ranks;
     total.engine = part.engine;
     total.fused_steps = part.fused_steps;
   }
@@ -132,14 +148,21 @@ void drive(const Simulation& simulation, const Settings& settings) {
   if (settings.output.empty()) throw pskel::Error("--output needs the name of a file");
   Console console(settings);
   Animation animation;
-  std::vector<Output> outputs = simulation.outputs;
-  outputs.push_back({settings.animation, [&] { Animation::check_path(settings.animation); },
-                     [&] { animation.save(settings.animation); }});
+  Checkpointer checkpointer(simulation.state, settings);
+  std::vector<Output> outputs{{settings.checkpoint,
+                               [&] { pskel::check_checkpoint_path(settings.checkpoint); },
+                               [&] { checkpointer.save(); }}};
+  std::ranges::copy(simulation.outputs, std::back_inserter(outputs));
+  if (settings.ranks.is_first) {
+    outputs.push_back({settings.animation, [&] { Animation::check_path(settings.animation); },
+                       [&] { animation.save(settings.animation); }});
+  }
   std::erase_if(outputs, [](const Output& output) { return output.path.empty(); });
   check_outputs(outputs);
 
   catch_interrupts();
-  const pskel::Report report = run_stretches(simulation, settings, console, animation);
+  const pskel::Report report =
+      run_stretches(simulation, settings, console, animation, checkpointer);
   const bool is_cut_short = simulation.step() < settings.steps && !report.converged;
 
   std::vector<std::string> written;
@@ -152,7 +175,7 @@ void drive(const Simulation& simulation, const Settings& settings) {
   if (is_cut_short) {
     throw Interrupted("stopped at step " + std::to_string(simulation.step()) + " of " +
                           std::to_string(settings.steps) + ", and saved that",
-                      pending_interrupt());
+                      static_cast<int>(settings.ranks.greatest(pending_interrupt())));
   }
 }
 

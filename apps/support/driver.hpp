@@ -1,5 +1,5 @@
-// Runs any simulation in stretches. Between them it shows progress, takes frames and heeds Ctrl-C;
-// at the end it saves the results and prints the report.
+// Runs any simulation in stretches. Between them it shows progress, takes frames and checkpoints,
+// and heeds Ctrl-C; at the end it saves the results and prints the report.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,7 @@
 #include "support/facts.hpp"
 #include "support/picture.hpp"
 #include "support/settings.hpp"
+#include "support/state.hpp"
 
 namespace app {
 
@@ -25,8 +26,7 @@ struct Output {
 // Saves the grid that `numbers()` returns.
 template <class Numbers>
 Output numbers_output(const std::string& path, Numbers numbers) {
-  return {path, [=] { pskel::check_save_path(path, numbers()); },
-          [=] { pskel::save(path, numbers()); }};
+  return {path, [=] { check_save_path(path, numbers()); }, [=] { save(path, numbers()); }};
 }
 
 // Whether the name is that of a colour image: .png, .jpg, .jpeg or .ppm.
@@ -51,7 +51,7 @@ struct Simulation {
   // Takes so many steps, which may be 0. A Report that says `converged` ends the run.
   std::function<pskel::Report(std::int64_t steps)> advance;
 
-  // A frame for --animate and --watch, always of one size.
+  // A frame for --animate and --watch, always of one size. In all ranks but the first it is empty.
   Painter picture;
 
   // The first is that of --output.
@@ -59,6 +59,9 @@ struct Simulation {
 
   // What the app adds to the report, if anything.
   std::function<Facts()> facts;
+
+  // For an app that takes the flags for checkpoints.
+  State state;
 
   // Less than this where one step is slow.
   std::int64_t first_stretch = round_stretch;

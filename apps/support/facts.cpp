@@ -109,6 +109,8 @@ Facts facts_of(const pskel::Report& report) {
       .add_text("engine", report.engine)
       .add_count("fused_steps", report.fused_steps)
       .add_count("threads", report.threads)
+      .add_number("gpu_share", report.gpu_share)
+      .add_count("ranks", report.ranks)
       .add_count("bytes_to_device", report.bytes_to_device)
       .add_count("bytes_to_host", report.bytes_to_host)
       .add_text("note", report.note)

@@ -20,4 +20,14 @@ void add_shared_flags(CommandLine& flags, Settings& settings, const std::string&
   flags.add_run_options(settings.options);
 }
 
+void add_checkpoint_flags(CommandLine& flags, Settings& settings) {
+  flags.add_text("--checkpoint", "FILE", settings.checkpoint,
+                 "Saves the run here, now and then and at its end");
+  flags.add_count("--checkpoint-every", settings.checkpoint_every,
+                  "The steps between checkpoints; by default those of five minutes");
+  flags.add_switch("--resume", settings.resumes,
+                   "Goes on from the checkpoint, up to --steps in all");
+  flags.need("--checkpoint-every", "--checkpoint");
+}
+
 }  // namespace app

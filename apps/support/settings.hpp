@@ -26,9 +26,16 @@ struct Settings {
   std::int64_t zoom = 1;
   bool watch = false;
   bool json = false;
+  std::string checkpoint;
+  std::int64_t checkpoint_every = 0;
+  bool resumes = false;
+  Ranks ranks;
 };
 
 // The settings hold the app's defaults. `output_help` says what --output gets.
 void add_shared_flags(CommandLine& flags, Settings& settings, const std::string& output_help);
+
+// For an app that gives its Simulation a State.
+void add_checkpoint_flags(CommandLine& flags, Settings& settings);
 
 }  // namespace app

@@ -75,10 +75,10 @@ app::Picture paint(const Survey& survey, std::span<const Pressure> padded_cells)
   return picture;
 }
 
-app::Output seismogram_output(const std::string& path, const std::function<Traces()>& traces) {
+app::Output seismogram_output(const std::string& path, const Traces& traces) {
   if (app::is_picture_path(path))
-    return app::numbers_output(path, [=] { return paint_seismogram(table_of(traces())); });
-  return app::numbers_output(path, [=] { return table_of(traces()); });
+    return app::numbers_output(path, [&] { return paint_seismogram(table_of(traces)); });
+  return app::numbers_output(path, [&] { return table_of(traces); });
 }
 
 }  // namespace wave

@@ -1,13 +1,11 @@
 // What pskel-wave shows: the waves over the rock, and the seismogram.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "support/driver.hpp"
-#include "wave/survey.hpp"
+#include "wave/records.hpp"
 
 namespace wave {
 
@@ -15,10 +13,8 @@ namespace wave {
 // volume it shows the upright plane through the source.
 app::Picture paint(const Survey& survey, std::span<const Pressure> padded_cells);
 
-// Each probe's cell after every step.
-using Traces = std::vector<std::span<const Pressure>>;
-
-// A row for each step and a column for each probe, as numbers or as a picture.
-app::Output seismogram_output(const std::string& path, const std::function<Traces()>& traces);
+// A row for each step and a column for each probe, as numbers or as a picture. The traces must
+// last until it is saved.
+app::Output seismogram_output(const std::string& path, const Traces& traces);
 
 }  // namespace wave

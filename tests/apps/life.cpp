@@ -8,6 +8,10 @@ using namespace test;
 
 namespace {
 
+std::string in_quotes(const std::filesystem::path& path) {
+  return '\'' + path.string().append("'");
+}
+
 double population_after(std::int64_t steps, const std::string& words) {
   return number_in(
       succeed("life " + words + " --json --output out.rle --steps " + std::to_string(steps)),
@@ -74,8 +78,7 @@ TEST_CASE("every sample pattern has Golly's populations") {
   int patterns = 0;
   for (; std::getline(table, line); ++patterns) {
     const std::size_t name_end = line.find('\t');
-    const std::string words =
-        "'" + (*data / line.substr(0, name_end)).string() + "' --size 512x512";
+    const std::string words = in_quotes(*data / line.substr(0, name_end)) + " --size 512x512";
     std::istringstream populations(line.substr(line.find('\t', name_end + 1)));
     for (const int steps : {0, 1, 30, 100}) {
       double expected = -1;
@@ -91,7 +94,7 @@ TEST_CASE("Life's published facts hold") {
   const auto data = data_folder("life");
   if (!data) return;
   const ScratchFolder folder;
-  const auto file = [&](const char* name) { return "'" + (*data / name).string() + "'"; };
+  const auto file = [&](const char* name) { return in_quotes(*data / name); };
   CHECK(population_after(1103, file("rpentomino.rle") + " --size 640x640") == 116);
   CHECK(population_after(5206, file("acorn.rle") + " --size 2560x2560") == 633);
   CHECK(population_after(129, file("diehard.rle")) > 0);

@@ -1,4 +1,4 @@
-# Tests of how programs are built: with other flags, with mistakes, and against an install.
+# Tests of how programs are built: with other flags, and with mistakes.
 add_test_program(pskel-tests-reproducible reproducible.cpp)
 target_link_libraries(pskel-tests-reproducible PRIVATE pskel::reproducible)
 add_suite(pskel-tests-reproducible reproducible openmp cuda)
@@ -7,28 +7,13 @@ add_test_program(pskel-tests-indices check_indices.cpp)
 target_compile_definitions(pskel-tests-indices PRIVATE PSKEL_CHECK_INDICES)
 add_suite(pskel-tests-indices "check indices" sequential openmp cuda)
 
-# add_script(<name> <script> <VARIABLE=value>...)
-function(add_script name script)
-  list(TRANSFORM ARGN PREPEND -D)
-  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
-  set_tests_properties(${name} PROPERTIES LABELS build)
-endfunction()
-
 pskel_add_executable(pskel-global-array global_array.cpp)
 target_include_directories(pskel-global-array PRIVATE ..)
 pskel_enable_warnings(pskel-global-array)
 add_script(global-array global_array.cmake PROGRAM=$<TARGET_FILE:pskel-global-array>)
 
-if(PSKEL_INSTALL)
-  add_script(installed installed.cmake BUILD=${PROJECT_BINARY_DIR}
-    SOURCE=${CMAKE_CURRENT_SOURCE_DIR}/consumer WORK=${CMAKE_CURRENT_BINARY_DIR}/installed
-    COMPILER=${CMAKE_CXX_COMPILER} "FLAGS=${CMAKE_CXX_FLAGS}")
-endif()
-
-add_script(recipe-samples samples.cmake PAGE=${PROJECT_SOURCE_DIR}/docs/recipes.md
-  SOURCES=${PROJECT_SOURCE_DIR}/tests/recipes)
-add_script(gallery-samples samples.cmake PAGE=${PROJECT_SOURCE_DIR}/docs/gallery.md
-  SOURCES=${PROJECT_SOURCE_DIR}/apps)
+add_script(samples samples.cmake ROOT=${PROJECT_SOURCE_DIR})
+add_script(layers layers.cmake ROOT=${PROJECT_SOURCE_DIR})
 
 # The file itself compiles, so each failure below comes from its one mistake.
 pskel_add_executable(pskel-no-mistake mistakes.cpp)

@@ -1,4 +1,5 @@
 // A pulse rings in a metal box: Maxwell's equations on Yee's grid.
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <numbers>

@@ -1,0 +1,10 @@
+# Two programs in the original PSkel's idiom, each with a twin in the new interface.
+foreach(name fur cloud)
+  pskel_add_executable(pskel-classic-${name} ${name}.cpp)
+  target_link_libraries(pskel-classic-${name} PRIVATE pskel::classic)
+  pskel_add_executable(pskel-classic-${name}-twin ${name}_twin.cpp)
+  foreach(program pskel-classic-${name} pskel-classic-${name}-twin)
+    target_include_directories(${program} PRIVATE ..)
+    pskel_enable_warnings(${program})
+  endforeach()
+endforeach()

@@ -1,0 +1,98 @@
+// Lets pskel-heat share its grid among MPI ranks, where it was built with MPI. Each function has a
+// form for a grid that one process holds, and one for a grid that several do.
+#pragma once
+
+#include <cstdlib>
+#include <optional>
+#include <string_view>
+#ifdef PSKEL_HAS_MPI
+#include <pskel/mpi.hpp>
+#endif
+
+#include "support/ranks.hpp"
+#include "support/size.hpp"
+#include "support/state.hpp"
+
+namespace heat {
+
+template <int Rank>
+struct Alone {
+  using Grid = pskel::Array<float, Rank>;
+
+  static Grid make(app::Size size) { return app::make_grid<float, Rank>(size); }
+  static Grid load(const std::string& path) { return pskel::load<float, Rank>(path); }
+  static Grid whole(const Grid& grid) { return grid; }
+  static app::State state_of(const Grid& grid, std::function<app::Facts()> parameters) {
+    return app::state_of(grid, std::move(parameters));
+  }
+};
+
+#ifdef PSKEL_HAS_MPI
+
+template <int Rank>
+struct Shared {
+  using Grid = pskel::DistributedArray<float, Rank>;
+
+  static Grid make(app::Size size) {
+    if constexpr (Rank == 1) return Grid(MPI_COMM_WORLD, size.width);
+    if constexpr (Rank == 2) return Grid(MPI_COMM_WORLD, size.width, size.height);
+    if constexpr (Rank == 3) return Grid(MPI_COMM_WORLD, size.width, size.height, size.depth);
+  }
+  static Grid load(const std::string& path) {
+    return pskel::load<float, Rank>(MPI_COMM_WORLD, path);
+  }
+
+  // It is empty but in the first rank.
+  static pskel::Array<float, Rank> whole(const Grid& grid) { return grid.gather(); }
+
+  static app::State state_of(const Grid& grid, std::function<app::Facts()> parameters) {
+    return {std::move(parameters),
+            [grid](const std::string& path, const std::string& text) {
+              pskel::save_checkpoint(path, grid, text);
+            },
+            [grid](const std::string& path, const std::string& text) {
+              app::take_over(
+                  grid.local(),
+                  pskel::load_checkpoint<float, Rank>(MPI_COMM_WORLD, path, text).local());
+            }};
+  }
+};
+
+// MPI starts only under a launcher, so the program also runs where that is broken.
+class Launch {
+ public:
+  Launch() {
+    if (!pskel::MpiSession::is_launched()) return;
+    const pskel::MpiSession* const session = &session_.emplace();
+    ranks = {session->ranks(), session->rank() == 0,
+             [session](double value) { return session->greatest(value); },
+             [session](const std::function<void()>& work) { session->together(work); }};
+  }
+
+  app::Ranks ranks;
+
+ private:
+  std::optional<pskel::MpiSession> session_;
+};
+
+#else
+
+template <int Rank>
+using Shared = Alone<Rank>;
+
+// Each rank would do all the work, and write the same files.
+struct Launch {
+  Launch() {
+    const char* const count = std::getenv("OMPI_COMM_WORLD_SIZE");
+    if (count == nullptr || std::string_view(count) == "1") return;
+    ranks.together = [](const auto& /*work*/) {
+      throw pskel::Error("this was built without MPI: install libopenmpi-dev, and build again");
+    };
+  }
+
+  app::Ranks ranks;
+};
+
+#endif
+
+}  // namespace heat

@@ -1,0 +1,29 @@
+# Files for pkg-config. They find the install from where they lie, so it may be moved.
+function(add_pkg_config name description requires cflags libraries)
+  set(folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  file(RELATIVE_PATH to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+  cmake_path(APPEND includedir "\${prefix}" ${CMAKE_INSTALL_INCLUDEDIR})
+  cmake_path(APPEND libdir "\${prefix}" ${CMAKE_INSTALL_LIBDIR})
+  configure_file(cmake/pskel.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${folder})
+endfunction()
+
+# The library is static, so a program links all that it needs too.
+set(needed)
+foreach(format PNG JPEG ZLIB)
+  if(${format}_FOUND)
+    list(APPEND needed ${${format}_LIBRARIES})
+  endif()
+endforeach()
+if(PSKEL_HAS_CUDA)
+  list(APPEND needed -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt)
+endif()
+list(JOIN needed " " needed)
+
+add_pkg_config(pskel "${PROJECT_DESCRIPTION}" "" "-I\${includedir} -std=c++20 ${OpenMP_CXX_FLAGS}"
+  "-lpskel ${needed} ${OpenMP_CXX_FLAGS} -pthread")
+add_pkg_config(pskel-classic "The original PSkel's interface" pskel
+  "-I\${includedir}/pskel/classic -DPSKEL_REPRODUCIBLE -ffp-contract=off" -lpskel_classic)
+if(PSKEL_HAS_MPI)
+  add_pkg_config(pskel-mpi "Grids over MPI, for use with mpicxx" pskel "" -lpskel_mpi)
+endif()

@@ -1,0 +1,82 @@
+// Calls a program's classic kernel for each cell of a box, on the CPU.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "pskel/classic/adapter/job.hpp"
+#include "pskel/containers/access.hpp"
+#include "pskel/runtime/device.hpp"
+
+namespace pskel::detail::classic {
+
+// Stands for the mask of a Map.
+struct NoMask {};
+
+// The public container with this handle.
+template <class Grid>
+struct Rebuilt : Grid {
+  PSKEL_INLINE explicit Rebuilt(const Handle& handle) { this->grid_ = handle; }
+};
+
+inline namespace PSKEL_BUILD {
+
+// The kernels are the program's own, and are found by the types of their arguments. That happens at
+// the end of the file, so they may come after `main`.
+template <class Grid, class Mask, class Arguments, class... Indices>
+__attribute__((always_inline)) inline void call_on_cpu(Grid& input, Grid& output, Mask& mask,
+                                                       Arguments& arguments, Indices... indices) {
+  if constexpr (std::is_same_v<Mask, NoMask>) {
+    mapKernel(input, output, arguments, indices...);
+  } else {
+    stencilKernel(input, output, mask, arguments, indices...);
+  }
+}
+
+// The handles are locals, which no store to a cell can reach. So the loop can be vectorised.
+template <int Rank, class Grid, class Mask, class Arguments>
+__attribute__((always_inline)) inline void walk(const Step& step, Mask mask, Arguments& arguments) {
+  Grid input = Rebuilt<Grid>(step.input);
+  Grid output = Rebuilt<Grid>(step.output);
+  for_each_point(step.cells, [&](Point cell) {
+    const std::size_t x = cell.x;
+    const std::size_t y = cell.y;
+    const std::size_t z = cell.z;
+    if constexpr (Rank == 1) call_on_cpu(input, output, mask, arguments, x);
+    if constexpr (Rank == 2) call_on_cpu(input, output, mask, arguments, y, x);
+    if constexpr (Rank == 3) call_on_cpu(input, output, mask, arguments, z, y, x);
+  });
+}
+
+// What a kernel changes in its arguments, the next cell sees.
+template <int Rank, class Grid, class Mask, class Arguments>
+PSKEL_HOT_LOOP void walk_in_order(const Step& step, const Mask& mask, Arguments& arguments) {
+  walk<Rank, Grid>(step, mask, arguments);
+}
+
+// Threads work on copies of the arguments. These are the same loop for each width of vector.
+template <int Rank, class Grid, class Mask, class Arguments>
+PSKEL_HOT_LOOP void walk_baseline(const Step& step, const Mask& mask, Arguments& arguments) {
+  Arguments own = arguments;
+  walk<Rank, Grid>(step, mask, own);
+}
+
+#ifdef __x86_64__
+template <int Rank, class Grid, class Mask, class Arguments>
+PSKEL_HOT_LOOP PSKEL_AVX2 void walk_avx2(const Step& step, const Mask& mask, Arguments& arguments) {
+  Arguments own = arguments;
+  walk<Rank, Grid>(step, mask, own);
+}
+#endif
+
+template <int Rank, class Grid, class Mask, class Arguments>
+CpuKernel threads_kernel(const Mask& mask, Arguments& arguments) {
+  auto* loop = &walk_baseline<Rank, Grid, Mask, Arguments>;
+#ifdef __x86_64__
+  if (cpu_info().vector_bits >= 256) loop = &walk_avx2<Rank, Grid, Mask, Arguments>;
+#endif
+  return [loop, mask, &arguments](const Step& step) { loop(step, mask, arguments); };
+}
+
+}  // namespace PSKEL_BUILD
+}  // namespace pskel::detail::classic

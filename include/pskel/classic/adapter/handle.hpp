@@ -1,0 +1,63 @@
+// What every classic container is, without its type. It owns nothing, so that a kernel can take it
+// by value at no cost. A registry owns the memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "pskel/containers/geometry.hpp"
+
+namespace pskel::detail::classic {
+
+// A box of cells in one block of memory.
+struct Cells {
+  void* first = nullptr;
+  Strides strides;
+  std::uint64_t block = 0;  // Its number in the registry, which is never used twice.
+};
+
+// Extents and positions are in the order of memory: x is contiguous.
+struct Handle {
+  Point extent;
+  std::size_t cell_bytes = 0;
+  std::size_t real_size = 0;  // The cells of the whole block.
+  Cells host;
+  Cells device;
+  bool is_slice = false;
+  bool is_args = false;  // Then every run keeps its two sides alike.
+
+  template <class T>
+  PSKEL_INLINE T& at(std::size_t x, std::size_t y, std::size_t z) const {
+#ifdef __CUDA_ARCH__
+    const Cells& cells = device;
+#else
+    const Cells& cells = host;
+#endif
+    return static_cast<T*>(cells.first)[cells.strides.offset(make_point(x, y, z))];
+  }
+};
+
+// Refuses an extent that a negative number has become.
+Point checked_point(std::size_t x, std::size_t y, std::size_t z);
+
+// Each throws an Error that speaks of `what`.
+void require_cells(const Handle& handle, const char* what);
+void require_same_extents(const Handle& to, const Handle& from, const char* what);
+
+// Makes the handle one to new, zeroed cells.
+void renew(Handle& handle, Point extent);
+
+// These do nothing where that side already is as asked.
+void allocate_host(Handle& handle);
+void allocate_device(Handle& handle);
+void free_host(Handle& handle);
+void free_device(Handle& handle);
+
+Handle clone_of(const Handle& source);
+Handle slice_of(const Handle& source, Point corner, Point extent);
+
+void copy_host_cells(const Handle& to, const Handle& from);
+void copy_to_device(Handle& handle);
+void copy_from_device(const Handle& to, const Handle& from);
+
+}  // namespace pskel::detail::classic

@@ -1,0 +1,38 @@
+// The two grids that a classic run's steps alternate between, on the host.
+#pragma once
+
+#include <array>
+
+#include "classic/registry.hpp"
+#include "pskel/classic/adapter/job.hpp"
+
+namespace pskel::detail::classic {
+
+// Step n, counted from 0, reads grid n % 2 and writes the other.
+using Pair = std::array<Handle, 2>;
+
+// Cells that no registry knows, for as long as a run needs them.
+class ScratchGrid {
+ public:
+  explicit ScratchGrid(const Handle& like);
+
+  const Handle& handle() const { return handle_; }
+  void pin() { memory_.pin_if_large(); }
+
+ private:
+  Allocation memory_;
+  Handle handle_;
+};
+
+void copy_on_host(const Handle& to, const Handle& from);
+
+// Checks the job, and gives `take_steps` its grids. Then it leaves the result in the output.
+void with_grids(const Job& job, const std::function<void(const Pair&)>& take_steps);
+
+// The cells that the kernel is called for.
+Box computed_cells(const Job& job);
+
+// `cells`, and all that so many steps reach from them.
+Box reached_from(const Box& cells, const Job& job, std::size_t steps);
+
+}  // namespace pskel::detail::classic

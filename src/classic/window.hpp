@@ -1,0 +1,31 @@
+// A box of both of a run's grids, on the GPU. Kernels index it as they would the whole grids.
+#pragma once
+
+#include "classic/gpu_session.hpp"
+
+namespace pskel::detail::classic {
+
+class Window {
+ public:
+  // With room for so many cells of each grid.
+  Window(GpuSession& session, const Job& job, Index cells);
+
+  // The output goes up too: it has a ring of its own, and a kernel need not write every cell.
+  void load(const Pair& grids, const Box& stored);
+
+  // All of these only queue their work. `side` is 0 or 1, as in a Pair.
+  void take_step(std::size_t step, const Box& cells);
+  void send(const Pair& grids, std::size_t side, const Box& cells);
+  void fetch(const Pair& grids, std::size_t side, const Box& cells);
+
+ private:
+  Block block(std::size_t side) const;
+  Handle whole_grid(std::size_t side) const;
+
+  GpuSession& session_;
+  const Job& job_;
+  std::array<Allocation, 2> memory_;
+  Box stored_;
+};
+
+}  // namespace pskel::detail::classic

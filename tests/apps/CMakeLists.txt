@@ -1,0 +1,24 @@
+# These run the apps as a user would.
+add_executable(pskel-tests-apps heat.cpp hotspot.cpp tools.cpp cavity.cpp filter.cpp gray_scott.cpp
+  life.cpp poisson.cpp shared.cpp terminal.cpp wave.cpp checkpoints.cpp classic.cpp)
+target_link_libraries(pskel-tests-apps PRIVATE pskel-test-support)
+target_compile_definitions(pskel-tests-apps PRIVATE
+  PSKEL_APPS_FOLDER="$<TARGET_FILE_DIR:pskel-heat>" PSKEL_PYTHON="${PSKEL_PYTHON}")
+pskel_enable_warnings(pskel-tests-apps)
+foreach(suite apps "outside apps" "slow apps" "apps in python" "killed apps")
+  add_suite(pskel-tests-apps ${suite} openmp cuda)
+endforeach()
+add_suite(pskel-tests-apps rodinia sequential openmp cuda)
+
+add_heat(pskel-heat-reproducible)
+target_link_libraries(pskel-heat-reproducible PRIVATE pskel::reproducible)
+
+if(PSKEL_HAS_MPI)
+  list(JOIN PSKEL_LAUNCH " " launch)
+  target_sources(pskel-tests-apps PRIVATE on_ranks.cpp)
+  set_property(SOURCE on_ranks.cpp PROPERTY COMPILE_DEFINITIONS PSKEL_LAUNCH="${launch}")
+  add_suite(pskel-tests-apps "apps on ranks" openmp cuda)
+  set_property(TEST apps-on-ranks.openmp PROPERTY LABELS mpi)
+  set_property(TEST apps-on-ranks.openmp apps-on-ranks.cuda
+    APPEND PROPERTY ENVIRONMENT ${PSKEL_LAUNCH_ENVIRONMENT})
+endif()

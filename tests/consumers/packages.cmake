@@ -1,0 +1,21 @@
+# CPack's tarball and Debian package, each unpacked where it was not made to lie.
+include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
+skip_without(dpkg-deb)
+
+run(${CMAKE_CPACK_COMMAND} --config ${BUILD}/CPackConfig.cmake -B ${WORK}/made)
+file(GLOB tarball ${WORK}/made/pskel-*.tar.gz)
+file(GLOB debian_package ${WORK}/made/libpskel-dev_*.deb)
+file(ARCHIVE_EXTRACT INPUT ${tarball} DESTINATION ${WORK}/from-tarball)
+file(GLOB from_tarball ${WORK}/from-tarball/*)
+run(dpkg-deb --extract ${debian_package} from-deb)
+file(REMOVE_RECURSE ${WORK}/made)
+
+foreach(prefix ${from_tarball} ${WORK}/from-deb/usr)
+  if(NOT EXISTS ${prefix}/share/doc/pskel/LICENSE)
+    message(FATAL_ERROR "${prefix} has no licence")
+  endif()
+  configure(project -DCMAKE_PREFIX_PATH=${prefix})
+  run(${CMAKE_COMMAND} --build build --target plate)
+  check_example(build/plate)
+endforeach()
+file(REMOVE_RECURSE ${WORK})
