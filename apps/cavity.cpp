@@ -1,4 +1,5 @@
 // Flow in a square box whose lid slides to the right, by the lattice Boltzmann method (D2Q9).
+#include <algorithm>
 #include <cmath>
 #include <pskel/pskel.hpp>
 
@@ -7,8 +8,6 @@
 #include "support/values.hpp"
 
 namespace {
-
-constexpr float lid_speed = 0.1F;  // In cells a step: well below the lattice's speed of sound.
 
 // How much fluid moves in each of nine directions: k is (k % 3 - 1, k / 3 - 1), and y points up.
 struct Fluid {
@@ -21,7 +20,8 @@ PSKEL_FN constexpr float weight(int k) {
 }
 
 struct StreamAndCollide {
-  float omega;  // How far each step goes towards equilibrium.
+  float omega;      // How far each step goes towards equilibrium.
+  float lid_speed;  // In cells a step.
 
   PSKEL_FN Fluid operator()(pskel::Neighbours<Fluid, 2> f) const {
     Fluid next;
@@ -55,7 +55,7 @@ struct StreamAndCollide {
   }
 };
 
-cavity::Velocity velocity_of(const Fluid& fluid) {
+cavity::Velocity velocity_of(const Fluid& fluid, double lid_speed) {
   double mass = 0;
   cavity::Velocity flow{};
   for (int k = 0; k < 9; ++k) {
@@ -80,7 +80,8 @@ int main(int argc, char** argv) {
                          "--reynolds 1000 --animate stirring.png\n"
                          "--size 64 --steps 6400 --profiles centre-lines.csv");
   flags.add_text("--size", "N", size, "The cells along a side");
-  flags.add_number("--reynolds", reynolds, "The Reynolds number: at most 10 times the size");
+  flags.add_number("--reynolds", reynolds,
+                   "The Reynolds number: from a hundredth of the size to 10 times it");
   flags.add_text("--profiles", "FILE", profiles_file,
                  "A table of a position, u on x = 0.5 and v on y = 0.5");
   app::add_shared_flags(flags, settings,
@@ -91,12 +92,16 @@ int main(int argc, char** argv) {
     const int side = app::parse_side(size, 8);
     app::require_stable("--reynolds", reynolds, side / 100.0, 10.0 * side,
                         "on a side of " + std::to_string(side));
+    // The lid stays well below the lattice's speed of sound. In a thick fluid it is slower still,
+    // since the method fails at a high viscosity.
+    const double lid_speed = std::min(0.1, 0.3 * reynolds / side);
     const double viscosity = lid_speed * side / reynolds;
     const pskel::Stencil lattice(pskel::box<2, 1>, pskel::edge::clamp,
-                                 StreamAndCollide{static_cast<float>(1 / (3 * viscosity + 0.5))});
+                                 StreamAndCollide{static_cast<float>(1 / (3 * viscosity + 0.5)),
+                                                  static_cast<float>(lid_speed)});
     // The lid passes this often before the flow is nearly steady.
     if (!flags.has("--steps"))
-      settings.steps = std::llround((8 + reynolds / 40) * side / lid_speed);
+      settings.steps = std::llround(std::min(8 + reynolds / 40, reynolds / 2) * side / lid_speed);
 
     Fluid at_rest{};
     for (int k = 0; k < 9; ++k) at_rest.moving[k] = weight(k);
@@ -106,7 +111,10 @@ int main(int argc, char** argv) {
     const auto parameters = [&] {
       return app::Facts().add_count("side", side).add_number("reynolds", reynolds);
     };
-    const auto flow = [&] { return app::map_cells<cavity::Velocity>(box, velocity_of); };
+    const auto flow = [&] {
+      return app::map_cells<cavity::Velocity>(
+          box, [&](const Fluid& cell) { return velocity_of(cell, lid_speed); });
+    };
     const auto picture = [&] { return cavity::paint(flow()); };
     app::drive(
         {.step = [&] { return box.step(); },

@@ -37,7 +37,7 @@ add_suite(pskel-tests containers host cuda)
 add_suite(pskel-tests "host functors" sequential openmp)
 
 if(PSKEL_HAS_CUDA)
-  target_sources(pskel-tests PRIVATE runtime/memory.cu runtime/thrust.cu)
+  target_sources(pskel-tests PRIVATE runtime/memory.cu runtime/own_kernel.cu runtime/thrust.cu)
 endif()
 add_suite(pskel-tests memory cuda)
 add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions")

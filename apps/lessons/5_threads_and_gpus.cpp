@@ -60,11 +60,11 @@ int main() {
 
   // A GPU has thousands of slow threads, and much faster memory. Asking for one that is not there
   // throws. The default, `automatic`, takes it only if it can.
-  if (const pskel::RunPlan plan = life.plan(start, 1); plan.device == pskel::Device::cuda) {
+  if (const pskel::Report trial = life.run(start, 0); trial.device == pskel::Device::cuda) {
     const double rate = rate_with({.device = pskel::Device::cuda});
     curves.push_back({"the GPU", {{1, rate}, {1.0 * most, rate}}});
   } else {
-    std::cout << "The GPU is skipped. " << plan.why.back() << '\n';
+    std::cout << "The last part is skipped, since the run is " << trial.note << '\n';
   }
   lesson::save_plot("scaling.svg", "threads", "billions of cells a second", curves);
 }

@@ -23,18 +23,22 @@ struct Copy {
   PSKEL_FN float operator()(float cell) const { return cell; }
 };
 
-// Nearly all arithmetic. The four chains do not wait for each other, so the processor stays busy.
-template <int Rounds>
+// Nearly all arithmetic. The eight chains do not wait for each other, so the processor stays busy.
 struct Churn {
-  static constexpr int operations = 8 * Rounds + 6;
+  static constexpr int rounds = 32;
+  static constexpr int operations = 16 * rounds + 14;
 
-  PSKEL_FN float operator()(float cell) const { return go_on(cell, cell + 1, cell + 2, cell + 3); }
+  PSKEL_FN float operator()(pskel::Neighbours<float, 2> u) const {
+    const float x = u(0, 0);
+    return go_on<rounds>(x, x + 1, x + 2, x + 3, x + 4, x + 5, x + 6, x + 7);
+  }
 
-  PSKEL_FN static float go_on(float a, float b, float c, float d) {
-    if constexpr (Rounds == 0) {
-      return a + b + c + d;
+  template <int Rounds, class... Chains>
+  PSKEL_FN static float go_on(Chains... chains) {
+    if constexpr (Rounds > 0) {
+      return go_on<Rounds - 1>(chains * 0.9F + 1 ...);
     } else {
-      return Churn<Rounds - 1>::go_on(a * 0.9F + 1, b * 0.9F + 1, c * 0.9F + 1, d * 0.9F + 1);
+      return (chains + ...);
     }
   }
 };
@@ -62,12 +66,12 @@ double rate_of(const Run& run) {
 
 int main() {
   // The grids must be far larger than the caches, or we would measure those.
-  const Grid start(8000, 8000);
-  const Grid grid(8000, 8000);
+  const Grid start(6000, 6000);
+  const Grid grid(6000, 6000);
   pskel::generate(start, Ripples{});
   const double bandwidth = 8 * rate_of([&] { return pskel::transform(start, grid, Copy{}); });
-  const double peak =
-      Churn<40>::operations * rate_of([&] { return pskel::transform(start, grid, Churn<40>{}); });
+  const pskel::Stencil churn(pskel::star<2, 0>, pskel::edge::clamp, Churn{});
+  const double peak = Churn::operations * rate_of([&] { return churn.apply(start, grid); });
   const double ridge = peak / bandwidth;
   std::cout << "Memory moves " << bandwidth << " GB/s, and arithmetic reaches " << peak
             << " Gflop/s.\nThe two ceilings meet at " << ridge << " operations a byte.\n";

@@ -8,9 +8,13 @@ add_custom_target(pskel-lessons)
 file(GLOB lessons CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} [1-9]_*.cpp)
 foreach(source IN LISTS lessons)
   string(REGEX MATCH "^[0-9]+" number ${source})
-  pskel_add_executable(pskel-lesson-${number} ${source})
-
-  # The solutions use plain lambdas, and so are for the CPU alone.
+  # nvcc is slow, so it takes only the lessons whose grids are large. The solutions use plain
+  # lambdas, which are for the CPU alone.
+  if(number MATCHES "^[156]$")
+    pskel_add_executable(pskel-lesson-${number} ${source})
+  else()
+    add_executable(pskel-lesson-${number} ${source})
+  endif()
   add_executable(pskel-solution-${number} solutions/${source})
   foreach(program pskel-lesson-${number} pskel-solution-${number})
     target_link_libraries(${program} PRIVATE pskel::pskel pskel-lesson-plot)

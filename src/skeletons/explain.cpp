@@ -14,7 +14,7 @@ std::string why_device(const Job& job, const Report& chosen) {
   if (job.options.device != Device::automatic) return "The options name the device.";
   if (device_asked(job.options) != Device::automatic) return "PSKEL_DEVICE names the device.";
   return chosen.device == Device::cuda ? "There is a GPU, and this code was compiled for it."
-                                       : "The CPU is what there is to run on.";
+                                       : "The run is " + chosen.note + '.';
 }
 
 // Each level takes a narrower halo than the one before. But a warp's lanes all work at every level.
@@ -65,7 +65,9 @@ RunPlan explain_device(const Job& job, const Report& chosen) {
                .engine = chosen.engine,
                .gpu_share = chosen.gpu_share,
                .why = {why_device(job, chosen)}};
-  if (!chosen.note.empty()) plan.why.push_back("Note: " + chosen.note + '.');
+  if (!chosen.note.empty() && device_asked(job.options) != Device::automatic) {
+    plan.why.push_back("Note that " + chosen.note + '.');
+  }
   return plan;
 }
 

@@ -34,8 +34,9 @@ TEST_CASE("the cavity is stable at both limits of the Reynolds number") {
        {"--size 8 --reynolds 80", "--size 32 --reynolds 320", "--size 32 --reynolds 0.32"}) {
     INFO(words);
     succeed("cavity --steps 10000 --output flow.npy " + words);
-    CHECK(std::ranges::all_of(load<float, 3>("flow.npy"),
-                              [](float speed) { return std::abs(speed) < 1.1; }));
+    const Array<float, 3> flow = load<float, 3>("flow.npy");
+    CHECK(std::ranges::all_of(flow, [](float speed) { return std::abs(speed) < 1.1; }));
+    CHECK(std::ranges::max(flow) > 0.4);
   }
 }
 

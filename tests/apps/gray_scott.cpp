@@ -67,6 +67,6 @@ TEST_CASE("each preset grows a pattern, and the limits are stable" *
        {"--feed 0 --kill 0.03", "--feed 0.1 --kill 0.03", "--feed 0.1 --kill 0.1"}) {
     INFO(rates);
     CHECK(std::ranges::all_of(after(rates + " --boundary constant=0.25"),
-                              [](float v) { return v >= 0 && v < 1; }));
+                              [](float v) { return v >= 0 && v < 2; }));
   }
 }

@@ -55,11 +55,11 @@ TEST_CASE("frames change no result, and there is at most one for each step") {
 
 TEST_CASE("--zoom enlarges pictures, and no numbers") {
   const ScratchFolder folder;
-  write_file("in.txt", "0 1\n");
+  write_file("in.txt", "0 1\n1 0\n");
   succeed("heat --input in.txt --steps 0 --zoom 3");
   const Array<Rgb8, 2> picture = load<Rgb8, 2>("heat.png");
   const Array<Rgb8, 2> colours = paint(load<float, 2>("in.txt"));
-  CHECK(picture.size() == 18);
+  CHECK(picture.size() == 36);
   CHECK((picture(2, 2) == colours(0, 0) && picture(3, 0) == colours(1, 0)));
   succeed("heat --input in.txt --steps 1 --zoom 3 --output out.npy");
   CHECK(inspect("out.npy").width() == 2);

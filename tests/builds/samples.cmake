@@ -9,7 +9,7 @@ function(read_flat path variable)
 endfunction()
 
 file(GLOB_RECURSE files ${ROOT}/apps/*.cpp ${ROOT}/tests/*.cpp ${ROOT}/tests/*.cu
-  ${ROOT}/tests/consumers/project/CMakeLists.txt)
+  ${ROOT}/tests/consumers/CMakeLists.txt)
 foreach(path IN LISTS files)
   read_flat("${path}" text)
   string(APPEND compiled "${text}")

@@ -36,9 +36,13 @@ TEST_CASE("unsound arguments") {
                 count.run(grid, 1, with([](RunOptions& to) { to.threads = -2; })));
   CHECK_REFUSED(Error, "fused_steps",
                 count.run(grid, 1, with([](RunOptions& to) { to.fused_steps = -1; })));
-  CHECK_REFUSED(Error, "not supported",
-                count.run(grid, 1, with([](RunOptions& to) { to.every = 5; })));
-  CHECK_REFUSED(DeviceError, "hybrid", count.run(grid, 1, {.device = Device::hybrid}));
+  CHECK_REFUSED(Error, "every cannot be negative",
+                count.run(grid, 1, with([](RunOptions& to) { to.every = -5; })));
+  CHECK_REFUSED(Error, "gpu_share must be from 0 to 1, not 2",
+                count.run(grid, 1, with([](RunOptions& to) { to.gpu_share = 2; })));
+  if (gpus().empty())
+    CHECK_REFUSED(DeviceError, "cannot run on hybrid",
+                  count.run(grid, 1, {.device = Device::hybrid}));
   CHECK_REFUSED(ShapeError, "the output has 9 cells, but the grid has 10",
                 count.apply(grid, Array<int, 1>(9), on_device()));
   CHECK_REFUSED(ShapeError, "field 1 has 2 cells, but the grid has 10",

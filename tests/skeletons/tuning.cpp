@@ -42,11 +42,7 @@ TEST_CASE("tune changes no cell and writes no file, and later runs take its plan
 TEST_CASE("what tune found holds for that shape alone") {
   Stencil stir(star<2, 1>, edge::clamp, Stir{});
   const Array<std::uint32_t, 2> wide(900, 400);
-  const auto plan_for_wide = [&] {
-    const CapturedLog log(LogLevel::debug);
-    stir.run(wide, 20, on_device());
-    return log.text().substr(0, log.text().find('\n'));
-  };
+  const auto plan_for_wide = [&] { return to_string(stir.plan(wide, 20, on_device())); };
   const std::string before = plan_for_wide();
   stir.tune(Array<std::uint32_t, 2>(5, 3), on_device());
   CHECK(plan_for_wide() == before);
