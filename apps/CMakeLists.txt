@@ -9,6 +9,7 @@ add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cp
   support/settings.cpp support/values.cpp support/checkpointer.cpp support/state.cpp)
 target_include_directories(pskel-app-support PUBLIC . PRIVATE ../src)
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
+pskel_compile_together(pskel-app-support)
 pskel_enable_warnings(pskel-app-support)
 if(ZLIB_FOUND)
   target_link_libraries(pskel-app-support PRIVATE ZLIB::ZLIB)

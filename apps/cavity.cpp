@@ -32,11 +32,14 @@ struct StreamAndCollide {
       // What would come from beyond a wall is this cell's own, bounced back. The lid drags it.
       const int dx = k % 3 - 1;
       const int dy = k / 3 - 1;
-      const bool is_side = (f.x() - dx < 0) | (f.x() - dx >= f.width());
-      const bool is_lid = f.y() - dy >= f.height();
+      const int x = f.x() - dx;
+      const int y = f.y() - dy;
+      const bool is_outside =
+          (x | y | (f.width() - 1 - x) | (f.height() - 1 - y)) < 0;  // No branch.
+      const bool is_lid = y >= f.height();
       const float bounced = f(0, 0).moving[8 - k] + (is_lid ? 6 * weight(k) * dx * lid_speed : 0);
       const float streamed = f(-dx, -dy).moving[k];
-      next.moving[k] = is_side | is_lid | (f.y() - dy < 0) ? bounced : streamed;
+      next.moving[k] = is_outside ? bounced : streamed;
       mass += next.moving[k];
       flow_x += dx * next.moving[k];
       flow_y += dy * next.moving[k];

@@ -40,7 +40,7 @@ constexpr std::array<Preset, 6> presets{{{"coral", 0.0545, 0.062},
                                          {"spots", 0.035, 0.064},
                                          {"worms", 0.046, 0.063},
                                          {"holes", 0.039, 0.058},
-                                         {"waves", 0.014, 0.047}}};
+                                         {"waves", 0.018, 0.051}}};
 
 // Square drops of catalyst, scattered at random.
 pskel::Array<float, 2> scattered_drops(app::Size size) {

@@ -27,7 +27,8 @@ struct Propagate {
                                pskel::Neighbours<Medium, Rank> medium) const {
     const auto [now, before] = p(pskel::Offset<Rank>{});
     const auto [courant_squared, damping] = medium(pskel::Offset<Rank>{});
-    const bool is_source = (p.x() == source.x) & (p.y() == source.y) & (p.z() == source.z);
+    const bool is_source =
+        ((p.x() ^ source.x) | (p.y() ^ source.y) | (p.z() ^ source.z)) == 0;  // No branch.
     const float strength = pulse(std::min<std::int64_t>(p.step(), pulse.width - 1));
     float push = is_source ? strength : 0;
     if constexpr (Rank == 2) push += bend(p, 1, 0) + bend(p, 0, 1);

@@ -2,6 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS src/classic/*.cpp)
 add_library(pskel_classic STATIC ${only_if_linked} ${sources})
 add_library(pskel::classic ALIAS pskel_classic)
+pskel_compile_together(pskel_classic)
 pskel_enable_warnings(pskel_classic)
 set_target_properties(pskel_classic PROPERTIES EXPORT_NAME classic POSITION_INDEPENDENT_CODE ON)
 target_include_directories(pskel_classic

@@ -30,6 +30,7 @@ list(FILTER sources EXCLUDE REGEX "(_present|_absent|/src/(classic|distributed)/
 # Static, because a program's kernels and the code that launches them must share a CUDA runtime.
 add_library(pskel STATIC ${sources})
 add_library(pskel::pskel ALIAS pskel)
+pskel_compile_together(pskel)
 pskel_enable_warnings(pskel)
 set_target_properties(pskel PROPERTIES
   POSITION_INDEPENDENT_CODE ON

@@ -11,12 +11,10 @@ pskel_enable_warnings(pskel-test-support)
 
 add_test_program(pskel-tests
   differential/lines_and_volumes.cpp differential/plane_numbers.cpp differential/plane_reads.cpp
-  differential/masks.cpp differential/plane_structs.cpp skeletons/masks.cpp skeletons/tuning.cpp
-  skeletons/boundaries.cpp skeletons/endurance.cpp
-  skeletons/large.cpp skeletons/refusals.cpp skeletons/runs.cpp differential/chains.cpp
-  skeletons/convergence.cpp skeletons/maps.cpp skeletons/reductions.cpp skeletons/watching.cpp
-  recipes/cavity.cpp recipes/dam_break.cpp recipes/heated_slab.cpp recipes/ising.cpp
-  recipes/poisson.cpp skeletons/beyond.cpp skeletons/plans.cpp)
+  differential/masks.cpp differential/plane_structs.cpp differential/chains.cpp)
+add_together(pskel-tests skeletons boundaries runs endurance large refusals tuning plans beyond)
+add_together(pskel-tests skeletons masks convergence maps reductions watching)
+add_together(pskel-tests recipes cavity dam_break heated_slab ising poisson)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
   containers/containers.cpp engines/plans.cpp

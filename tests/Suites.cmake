@@ -70,3 +70,14 @@ function(add_script name script)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties(${name} PROPERTIES LABELS build)
 endfunction()
+
+# add_together(<program> <folder> <name>...) compiles those files of the folder as one, since nvcc
+# takes ten seconds over even a small file.
+function(add_together program folder first)
+  set(names ${first} ${ARGN})
+  list(TRANSFORM names REPLACE ".+" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${folder}/\\0.cpp\"\n")
+  string(JOIN "" lines ${names})
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${folder}_from_${first}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "${lines}" @ONLY)
+  _pskel_add_sources(${program} "${PSKEL_HAS_CUDA}" ${source})
+endfunction()

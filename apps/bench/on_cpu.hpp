@@ -7,6 +7,7 @@
 
 #include "bench/by_hand.hpp"
 
+PSKEL_BEGIN_SIMD_LOOPS
 namespace bench {
 
 // The cells of one row from `begin` up to `end`.
@@ -99,3 +100,4 @@ struct OnCpu {
 };
 
 }  // namespace bench
+PSKEL_END_SIMD_LOOPS

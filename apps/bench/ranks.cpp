@@ -42,7 +42,8 @@ struct Network {
   double bandwidth;
 };
 
-// The seconds a step, from those that a share takes with no neighbours. The mask's radius is 1.
+// The seconds a step, from those that a share takes with no neighbours. The mask's radius is 1, and
+// the ranks are on one machine.
 double model(double alone, Extent share, pskel::Split split, int depth, Network network) {
   double redundancy = 1;
   double messages = 1;
@@ -50,7 +51,7 @@ double model(double alone, Extent share, pskel::Split split, int depth, Network 
   for (const auto& [length, count] :
        {std::pair{share.width, split.x}, {share.height, split.y}, {share.depth, split.z}}) {
     if (count == 1) continue;
-    redundancy += 3.0 * depth / length;
+    redundancy += 1.0 * depth / length;
     messages *= 3;
     bytes += 2.0 * depth * sizeof(float) * static_cast<double>(share.cells()) / length;
   }
@@ -71,12 +72,14 @@ void measure(const pskel::MpiSession& session, const Settings& settings, Network
   const pskel::Array<float, Rank> whole = shared.gather();
   const pskel::Array<float, Rank> own = shared.local().clone();
 
-  int depth = 0;
+  const int depth = heat.plan(shared, steps, one).fused_steps;
+  const pskel::RunOptions as_shared{
+      .device = pskel::Device::openmp, .threads = 1, .fused_steps = depth};
   const double work = static_cast<double>(shared.size()) * steps;
   const std::vector<Job> jobs{
-      {work, [&] { depth = heat.run(shared, steps, one).fused_steps; }},
+      {work, [&] { heat.run(shared, steps, one); }},
       {work, [&] { heat.run(whole, steps, all), wait_quietly(); }},
-      {work, [&] { heat.run(own, steps, one), MPI_Barrier(MPI_COMM_WORLD); }}};
+      {work, [&] { heat.run(own, steps, as_shared), MPI_Barrier(MPI_COMM_WORLD); }}};
   measure_rates(jobs, 1);
   const std::vector<Rate> rates = measure_rates(jobs, settings.repeats);
 

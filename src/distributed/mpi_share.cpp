@@ -44,7 +44,8 @@ void MpiShare::fold(const FoldKernels& kernels, const void* functor, bool is_com
   std::memcpy(starts.data(), start_bytes.data(), start_bytes.size());
   std::vector<std::size_t> order(starts.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t number) { return starts[number]; });
+  std::ranges::sort(order, {},
+                    [&](std::size_t number) { return std::pair(starts[number], number); });
   const Allocation sorted(Space::host, totals.size());
   for (std::size_t place = 0; place < order.size(); ++place) {
     std::memcpy(static_cast<std::byte*>(sorted.data()) + place * bytes,

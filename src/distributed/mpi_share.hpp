@@ -24,6 +24,7 @@ class MpiShare final : public Share {
   Point counts() const { return counts_; }
   Box box(int rank) const { return box_of(rank, counts_, whole.extent); }
 
+  int processes_on_machine() const override { return team_->size_on_machine(); }
   bool matches(const Share& other) const override;
   void together(const std::function<void()>& work) override { team_->together(work); }
   bool all_agree(bool yes) override;

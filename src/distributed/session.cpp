@@ -16,15 +16,7 @@ namespace {
 
 // Ranks on one machine take its GPUs in turn. Unless the launcher has bound them to cores, each
 // would also start a thread for every core.
-void share_machine() {
-  MPI_Comm machine{};
-  int number = 0;
-  int count = 0;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  MPI_Comm_rank(machine, &number);
-  MPI_Comm_size(machine, &count);
-  MPI_Comm_free(&machine);
-
+void share_machine(int number, int count) {
   if (detail::environment("OMP_NUM_THREADS").empty()) {
     const int cores = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)) / count;
     omp_set_num_threads(detail::smaller(omp_get_max_threads(), detail::larger(cores, 1)));
@@ -47,7 +39,7 @@ MpiSession::MpiSession() : exceptions_at_start_(std::uncaught_exceptions()) {
     started_mpi_ = true;
   }
   team_ = detail::Team::of(MPI_COMM_WORLD);
-  team_->together(share_machine);
+  team_->together([&] { share_machine(team_->rank_on_machine(), team_->size_on_machine()); });
 }
 
 // During an exception the others may be stuck in the program's own MPI calls. If they do not

@@ -174,7 +174,13 @@ class DistributedStepper final : public Stepper {
     exchange_->unpack(part_->layer(layer), transfers_);
   }
 
-  // The interior advances while the halo travels.
+  // The interior advances while the halo travels. That repeats some work where the two meet. On one
+  // machine's CPU it would gain nothing, since the cores themselves copy the messages.
+  bool overlaps() const {
+    return part_->side() == Side::device || team_.size_on_machine() < team_.size() ||
+           job_.overrides.round_steps > 0;
+  }
+
   void take_round(std::int64_t steps, std::exception_ptr& failure) {
     const auto attempt = [&](const auto& work) {
       try {
@@ -188,11 +194,14 @@ class DistributedStepper final : public Stepper {
     const Block cells = part_->layer(0);
     attempt([&] { exchange_->pack(cells, transfers_); });
     exchange_->start(cell_bytes_);
+    const auto receive = [&] {
+      exchange_->wait();
+      exchange_->unpack(cells, transfers_);
+    };
     attempt([&] {
-      part_->advance(steps, [&] {
-        exchange_->wait();
-        exchange_->unpack(cells, transfers_);
-      });
+      if (overlaps()) return part_->advance(steps, receive);
+      receive();
+      part_->advance(steps);
     });
     exchange_->wait();
   }

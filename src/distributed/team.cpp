@@ -71,6 +71,12 @@ Team::Team(MPI_Comm communicator) {
   MPI_Comm_set_errhandler(communicator_, MPI_ERRORS_ARE_FATAL);
   MPI_Comm_rank(communicator_, &rank_);
   MPI_Comm_size(communicator_, &size_);
+
+  MPI_Comm machine{};
+  MPI_Comm_split_type(communicator_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  MPI_Comm_rank(machine, &rank_on_machine_);
+  MPI_Comm_size(machine, &size_on_machine_);
+  MPI_Comm_free(&machine);
 }
 
 Team::~Team() {

@@ -29,6 +29,10 @@ class Team {
   int rank() const { return rank_; }
   int size() const { return size_; }
 
+  // The same, among the ranks that share this one's memory.
+  int rank_on_machine() const { return rank_on_machine_; }
+  int size_on_machine() const { return size_on_machine_; }
+
   // Throws if another rank has failed or left.
   void roll_call();
 
@@ -63,6 +67,8 @@ class Team {
   MPI_Comm communicator_{};  // A duplicate, so that no message of the user's is ever matched.
   int rank_ = 0;
   int size_ = 0;
+  int rank_on_machine_ = 0;
+  int size_on_machine_ = 0;
   Roll answers_{};  // Not on the stack, since a roll call that is given up may still write to it.
   bool all_know_of_failure_ = false;
   std::vector<MPI_Request> requests_;

@@ -54,6 +54,7 @@ struct CpuFacts {
   int threads = 1;
   std::size_t level2_bytes = 0;
   bool is_amd = false;
+  int processes = 1;  // Of the same run, on this machine. They share its memory.
 };
 
 struct StripFacts {

@@ -10,8 +10,8 @@
 namespace pskel::detail {
 namespace {
 
-constexpr std::array magic{'P', 'S', 'K', 'E', 'L', 'C', 'K', 'P'};
-constexpr std::uint32_t version = 1;
+constexpr std::array signature{'P', 'S', 'K', 'E', 'L', 'C', 'K', 'P'};
+constexpr std::uint32_t format_version = 1;
 constexpr std::size_t most_parameter_bytes = 1 << 20;
 
 // The file starts with these very bytes. The parameters follow, and then a CRC of both.
@@ -49,11 +49,11 @@ std::string name_of(CellTag cell) {
 
 CheckpointHeader read_sound_header(InputFile& file) {
   Fixed fixed{};
-  if (file.bytes_left() >= magic.size()) file.read(&fixed.magic, magic.size());
-  if (fixed.magic != magic) throw IoError("it is no checkpoint");
-  file.read(reinterpret_cast<char*>(&fixed) + magic.size(), sizeof(fixed) - magic.size());
-  if (fixed.version != version) {
-    throw IoError(text("its format has version ", fixed.version, ", and only ", version,
+  if (file.bytes_left() >= signature.size()) file.read(&fixed.magic, signature.size());
+  if (fixed.magic != signature) throw IoError("it is no checkpoint");
+  file.read(reinterpret_cast<char*>(&fixed) + signature.size(), sizeof(fixed) - signature.size());
+  if (fixed.version != format_version) {
+    throw IoError(text("its format has version ", fixed.version, ", and only ", format_version,
                        " is known: it is damaged, or from a later pskel"));
   }
 
@@ -87,8 +87,8 @@ std::string print_checkpoint_header(const CheckpointHeader& header) {
     throw IoError(text("its parameters have ", header.parameters.size(),
                        " bytes, and the limit is ", most_parameter_bytes));
   }
-  Fixed fixed{magic,
-              version,
+  Fixed fixed{signature,
+              format_version,
               static_cast<std::uint32_t>(header.shape.rank),
               {},
               header.step,

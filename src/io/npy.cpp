@@ -1,4 +1,4 @@
-// NumPy's .npy format: a magic word, a version, a header's length, the header, and the cells.
+// NumPy's .npy format: a npy_magic word, a version, a header's length, the header, and the cells.
 #include "io/npy.hpp"
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 namespace pskel::detail {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::string_view npy_magic = "\x93NUMPY";
 constexpr std::size_t longest_header = 1 << 20;
 
 // Takes items whose first axis is contiguous, and lays them out so that their last axis is.
@@ -101,10 +101,11 @@ Contents contents_of(const NpyHeader& header, bool as_colour) {
 }  // namespace
 
 NpyHeader read_npy_header(InputFile& file) {
-  std::array<char, magic.size() + 2> start{};
+  std::array<char, npy_magic.size() + 2> start{};
   if (file.bytes_left() >= start.size()) file.read(start.data(), start.size());
-  if (std::string_view(start.data(), magic.size()) != magic) throw IoError("it is no .npy file");
-  const int version = static_cast<unsigned char>(start[magic.size()]);
+  if (std::string_view(start.data(), npy_magic.size()) != npy_magic)
+    throw IoError("it is no .npy file");
+  const int version = static_cast<unsigned char>(start[npy_magic.size()]);
   if (version < 1 || version > 3) {
     throw IoError(text("its format has version ", version, ", and only 1 to 3 are known"));
   }
@@ -168,12 +169,12 @@ std::string npy_preamble(Shape shape, CellFormat format) {
   if (format.channels == Channels::colour) extents.push_back(3);
 
   // Spaces pad the header, so that the cells start at a multiple of 64 bytes.
-  constexpr std::size_t lead = magic.size() + 4;
+  constexpr std::size_t lead = npy_magic.size() + 4;
   std::string dictionary = print_npy_header(format, extents);
   const std::size_t length = align_up(lead + dictionary.size() + 1, 64) - lead;
   dictionary.resize(length - 1, ' ');
-  return text(magic, '\1', '\0', static_cast<char>(length % 256), static_cast<char>(length / 256),
-              dictionary, '\n');
+  return text(npy_magic, '\1', '\0', static_cast<char>(length % 256),
+              static_cast<char>(length / 256), dictionary, '\n');
 }
 
 void write_npy(OutputFile& file, const CellsView& cells) {

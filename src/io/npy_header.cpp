@@ -16,9 +16,9 @@ constexpr std::string_view kind_letters = "biuf";  // In the order of NumberKind
 constexpr std::size_t most_axes = 64;
 
 // Reads the few Python literals that a header holds.
-class Scanner {
+class LiteralScanner {
  public:
-  explicit Scanner(std::string_view source) : rest_(source) {}
+  explicit LiteralScanner(std::string_view source) : rest_(source) {}
 
   bool at_end() {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
@@ -103,7 +103,7 @@ void parse_type(std::string_view type, NpyHeader& header) {
 NpyHeader parse_npy_header(std::string_view dictionary) {
   NpyHeader header;
   std::set<std::string_view> keys;
-  Scanner scanner(dictionary);
+  LiteralScanner scanner(dictionary);
   scanner.expect("{");
   do {
     const std::string_view key = scanner.string();
@@ -114,13 +114,13 @@ NpyHeader parse_npy_header(std::string_view dictionary) {
     } else if (key == "fortran_order") {
       header.fortran_order = scanner.boolean();
     } else {
-      Scanner::require(key == "shape", "descr, fortran_order or shape");
+      LiteralScanner::require(key == "shape", "descr, fortran_order or shape");
       header.shape = scanner.extents();
     }
     keys.insert(key);
   } while (!scanner.closes("}"));
-  Scanner::require(keys.size() == 3, "descr, fortran_order and shape");
-  Scanner::require(scanner.at_end(), "nothing after the dictionary");
+  LiteralScanner::require(keys.size() == 3, "descr, fortran_order and shape");
+  LiteralScanner::require(scanner.at_end(), "nothing after the dictionary");
   return header;
 }
 

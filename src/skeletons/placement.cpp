@@ -5,6 +5,7 @@
 #include "engines/cellwise.hpp"
 #include "runtime/text.hpp"
 #include "skeletons/admission.hpp"
+#include "skeletons/share.hpp"
 
 namespace pskel::detail {
 
@@ -32,6 +33,7 @@ Placement::Placement(const Job& job, Device device, const Domain& domain, Transf
     key_.gpu = current_gpu().index;
   } else if (device == Device::openmp) {
     cpu_ = survey_cpu(options.threads);
+    if (job.in.share) cpu_.processes = job.in.share->processes_on_machine();
     key_.threads = cpu_.threads;
     problem_.rows_together = job.kernels.rows_together;
     if (!job.overrides.pairs_rows.value_or(cpu_.is_amd)) problem_.rows_together = 1;

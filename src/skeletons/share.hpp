@@ -18,6 +18,8 @@ class Share {
   // Whether the same processes hold the same boxes of both grids.
   virtual bool matches(const Share& other) const = 0;
 
+  virtual int processes_on_machine() const = 0;
+
   // Every process calls the rest in the same order. If `work` throws in one, it throws in all.
   virtual void together(const std::function<void()>& work) = 0;
   virtual bool all_agree(bool yes) = 0;

@@ -18,6 +18,7 @@ constexpr std::size_t most_candidates = 16;
 // Long enough for the clock and the launches to be no part of it.
 constexpr double least_sample_seconds = 2e-3;
 constexpr int samples = 3;
+constexpr double beaten_ratio = 1.2;  // After two samples, what is this much slower gets no more.
 
 // The one-step engine always takes part, since the estimates cannot see a heavy functor.
 Plan shortlist(Plan candidates) {
@@ -97,6 +98,7 @@ Timing find_fastest(Placement& placement, const Pass& trial) {
   for (Phase& phase : plan) phase.passes = 1;
   for (int sample = 0; sample <= samples; ++sample) {
     for (std::size_t number = 0; number < plan.size(); ++number) {
+      if (sample > 1 && least[number] > beaten_ratio * std::ranges::min(least)) continue;
       Phase& phase = plan[number];
       const double pass_seconds =
           time_passes(engine, phase, trial) / static_cast<double>(phase.passes);

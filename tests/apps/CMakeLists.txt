@@ -4,8 +4,10 @@ add_executable(pskel-tests-apps heat.cpp hotspot.cpp tools.cpp cavity.cpp filter
 target_link_libraries(pskel-tests-apps PRIVATE pskel-test-support)
 target_compile_definitions(pskel-tests-apps PRIVATE
   PSKEL_APPS_FOLDER="$<TARGET_FILE_DIR:pskel-heat>" PSKEL_PYTHON="${PSKEL_PYTHON}")
+pskel_compile_together(pskel-tests-apps)
 pskel_enable_warnings(pskel-tests-apps)
-foreach(suite apps "outside apps" "slow apps" "apps in python" "killed apps")
+foreach(suite apps "shared flags" "outside apps" "slow apps" "apps in python" "resumed apps"
+              "killed apps" tools)
   add_suite(pskel-tests-apps ${suite} openmp cuda)
 endforeach()
 add_suite(pskel-tests-apps rodinia sequential openmp cuda)

@@ -22,10 +22,17 @@ inline std::string succeed(const std::string& words, pskel::Device on = device()
   return outcome.out;
 }
 
+// CUDA takes most of a second to start. So of a long list of like runs, a GPU takes one in five.
+inline bool is_left_to_cpu() {
+  static int runs = 0;
+  return device() == pskel::Device::cuda && runs++ % 5 != 0;
+}
+
 // The app must fail with one line that holds `reason`, and leave its output file as it was.
 inline void check_refusal(const std::string& words, const std::string& reason) {
   write_file("kept.npy", "precious");
-  const Outcome outcome = run_app(words + (holds(words, "--output") ? "" : " --output kept.npy"));
+  const Outcome outcome = run_app(words + (holds(words, "--output") ? "" : " --output kept.npy") +
+                                  (holds(words, "--device") ? "" : " --device openmp"));
   INFO(words, " printed ", outcome.err);
   CHECK((outcome.status == 1 || outcome.status == 2));
   CHECK(holds(outcome.err, reason));

@@ -65,7 +65,7 @@ class Victim {
 
 }  // namespace
 
-TEST_SUITE_BEGIN("apps");
+TEST_SUITE_BEGIN("resumed apps");
 
 TEST_CASE("each app that is stopped and resumed ends as one that is not") {
   const ScratchFolder folder;

@@ -4,7 +4,7 @@
 using namespace pskel;
 using namespace test;
 
-TEST_CASE("each classic example draws what its twin draws" * doctest::test_suite("apps")) {
+TEST_CASE("each classic example draws what its twin draws" * doctest::test_suite("tools")) {
   const ScratchFolder folder;
   const auto picture = [](const std::string& name, int steps) {
     const Outcome outcome = run_app("classic-" + name + " 90 " + std::to_string(steps) +

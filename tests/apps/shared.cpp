@@ -18,7 +18,7 @@ Outcome run_python(const std::string& script) {
 
 }  // namespace
 
-TEST_SUITE_BEGIN("apps");
+TEST_SUITE_BEGIN("shared flags");
 
 TEST_CASE("every app has help, a version, a report in JSON, a picture and an animation") {
   const ScratchFolder folder;

@@ -75,7 +75,7 @@ class AppOnTerminal {
 
 }  // namespace
 
-TEST_SUITE_BEGIN("apps");
+TEST_SUITE_BEGIN("shared flags");
 
 TEST_CASE("a long run shows the time left, and Ctrl-C saves a whole step") {
   const ScratchFolder folder;

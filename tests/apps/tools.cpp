@@ -4,7 +4,7 @@
 using namespace pskel;
 using namespace test;
 
-TEST_SUITE_BEGIN("apps");
+TEST_SUITE_BEGIN("tools");
 
 TEST_CASE("pskel-info names each GPU, or says why there is none") {
   const Outcome outcome = run_app("info");

@@ -84,14 +84,14 @@ TEST_CASE("the host and a kernel see each other's writes to Args, with no upload
     const Array<int> input(300);
     const Array<int> output(300);
     const Tables tables{300, {2, 3}, {2, 1, 2}};
-    Map<Array<int>, Tables> map(input, output, tables);
+    Map<Array<int>, Tables> mapping(input, output, tables);
     tables.plane(1, 2) = 10;
     tables.volume(1, 0, 1) = 5;
-    REQUIRE(run_by_common(map, method, 1));
+    REQUIRE(run_by_common(mapping, method, 1));
     CHECK((output(299) == 15 && tables.line(299) == 1));
     tables.line(299) = 40;
     tables.plane(1, 2) = 1;
-    run_by_common(map, method, 4);
+    run_by_common(mapping, method, 4);
     CHECK((output(0) == 24 && input(0) == 0 && tables.line(299) == 44 && tables.line(0) == 5));
   });
 }
@@ -103,9 +103,9 @@ TEST_CASE("a Map takes every cell, keeps its input, and takes any arguments that
     const Array2D<int> input(4, 3);
     const Array2D<int> output(4, 3);
     input(2, 3) = 5;
-    Map2D<Array2D<int>, Bulky> map(input, output, *bulky);
+    Map2D<Array2D<int>, Bulky> mapping(input, output, *bulky);
     for (const auto& [steps, corner] : {std::pair{0, 5}, {1, 11}, {2, 23}, {3, 47}}) {
-      run_by_common(map, method, steps);
+      run_by_common(mapping, method, steps);
       CHECK((output(2, 3) == corner && input(2, 3) == 5 && output(1, 3) == 0));
     }
 
@@ -172,8 +172,8 @@ TEST_CASE("Args lie in the memory of the device that runs, and making one resets
   CHECK(kept(0) == 7);
 
   const Array<int*> address(1);
-  Map<Array<int*>, Where> map(1, address, where);
-  run_by_common(map, 0, 1);
+  Map<Array<int*>, Where> mapping(1, address, where);
+  run_by_common(mapping, 0, 1);
   CHECK((address(0) != &where.args(0)) == on_gpu);
   if (on_gpu)
     CHECK_NOTHROW(pskel::Array<int, 1>::wrap_device(address(0), 1));  // It refuses the host's.

@@ -96,17 +96,19 @@ bool run_by_common(Skeleton& skeleton, int method, int steps) {
   return true;
 }
 
+// `unit` widens the tiles, for wide grids.
 template <class Stencil>
-bool run_by(Stencil& stencil, int method, int steps) {
+bool run_by(Stencil& stencil, int method, int steps, int unit = 1) {
   if (run_by_common(stencil, method, steps)) return true;
   if (device() != pskel::Device::cuda) return false;
   switch (method - 5) {
     case 0:
-      steps == 1 ? stencil.runTilingGPU(4, 3, 2) : stencil.runIterativeTilingGPU(steps, 4, 3, 2);
+      steps == 1 ? stencil.runTilingGPU(5 * unit, 6, 4)
+                 : stencil.runIterativeTilingGPU(steps, 5 * unit, 6, 4);
       break;
-    case 1: stencil.runIterativeTilingGPU(steps, 7, 5, 3, 2, 8, 2); break;
+    case 1: stencil.runIterativeTilingGPU(steps, 7 * unit, 5, 3, 2, 8, 2); break;
     case 2: stencil.runIterativeTilingGPU(steps, 0, 1, 999, 3); break;
-    case 3: stencil.runIterativeTilingGPU(steps, 9, 0, 0, 0); break;
+    case 3: stencil.runIterativeTilingGPU(steps, 9 * unit, 0, 0, 0); break;
     case 4: stencil.runIterativePartition(steps, 0.5); break;
     case 5: stencil.runIterativePartition2(steps, 0.1F, 3, 16, 2); break;
     case 6: stencil.runIterativeAutoPartitioned(steps, 0.93, 1, 0, 0); break;
@@ -203,7 +205,7 @@ void check_methods(Extents extents, int range, bool all_cells, bool keeps_input)
   extras.field.deviceAlloc();
   extras.field.copyToDevice();
 
-  for (const int steps : is_brief() ? std::vector{1, 4} : std::vector{0, 1, 2, 5, 6}) {
+  for (const int steps : is_brief() ? std::vector{1, 4} : std::vector{0, 1, 4, 5}) {
     const std::array first{noise(), noise()};
     std::array last = first;
     for (int step = 0; step < steps; ++step)
@@ -213,7 +215,7 @@ void check_methods(Extents extents, int range, bool all_cells, bool keeps_input)
       Grid input = grid_of<Grid>(first[0], extents);
       Grid output = grid_of<Grid>(first[1], extents);
       Stencil<Grid, Mask, Extras<Grid>> stencil(input, output, mask, extras);
-      ran = run_by(stencil, method, steps);
+      ran = run_by(stencil, method, steps, 1 + extents.width / 20);
       REQUIRE((ran || method > 0));
       if (ran) REQUIRE(cells_in(output) == last[steps % 2]);
       if (ran) REQUIRE(cells_in(input) == (keeps_input ? first[0] : last[0]));

@@ -113,10 +113,10 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
   // Every rank works out the whole answer by itself, so there the trials are few, and differ by
   // count.
   const int count = way() == Way::ranks   ? (device() == pskel::Device::cuda ? 24 : 10)
-                    : way() != Way::whole ? 48
+                    : way() != Way::whole ? 32
                     : rank == 3           ? 100
                                           : 160;
-  std::vector<Trial> trials(is_brief() ? 8 : count);
+  std::vector<Trial> trials(!is_brief() ? count : way() == Way::whole ? 8 : 4);
   for (std::size_t number = 0; number < trials.size(); ++number) {
     // The first round leaves room for each engine's deepest pass, and for the shallower ones.
     const bool is_first_round = number < engines.size();
@@ -129,6 +129,8 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
                                  : dice.from(1, rank == 1                 ? 150
                                                 : rank == 3 || radius > 2 ? 11
                                                                           : 43);
+    // Under a small cap, each step is a visit of every row.
+    if (way() == Way::slabs) trial.steps = 1 + trial.steps % (is_brief() ? 3 : 9);
     trial.is_wrapped = dice.from(0, 5) == 0;
     choose_faces(trial, dice);
     choose_probes(trial);

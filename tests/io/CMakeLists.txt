@@ -3,6 +3,7 @@ add_executable(pskel-tests-files images.cpp inspect.cpp jpeg.cpp netpbm.cpp npy.
   other_readers.cpp outside_data.cpp paths.cpp round_trips.cpp text.cpp checkpoints.cpp)
 target_link_libraries(pskel-tests-files PRIVATE pskel-test-support)
 target_compile_definitions(pskel-tests-files PRIVATE PSKEL_PYTHON="${PSKEL_PYTHON}")
+pskel_compile_together(pskel-tests-files)
 pskel_enable_warnings(pskel-tests-files)
 if(nlohmann_json_FOUND)
   target_link_libraries(pskel-tests-files PRIVATE nlohmann_json::nlohmann_json)

@@ -32,6 +32,10 @@ inline constexpr double memory_bytes_a_cycle = 11;  // 3 TB/s, among 132 multipr
 inline constexpr double cache_bytes_a_cycle = 22;
 inline constexpr double cycles_a_second = 1.75e9;
 inline constexpr double bus_bytes_a_cycle = 30;  // For the whole GPU: 52 GB/s.
+
+// Each way, while both are in use. Uploads ran at 30 GB/s on one host, and down to 22 beside
+// downloads. A visit that is too short costs far more than one that is too long.
+inline constexpr double two_way_bytes_a_cycle = 15;
 inline constexpr double cached_bytes = 230e3;
 inline constexpr double lanes_a_cycle = 110;
 inline constexpr double least_wave_share = 0.9;

@@ -49,7 +49,7 @@ class CpuPlanner {
     const auto cell_bytes = static_cast<double>(2 * problem_.cell_bytes() + problem_.field_bytes());
     const bool cached = cell_bytes * static_cast<double>(domain_.extent.volume()) <=
                         static_cast<double>(threads_ * ring_budget());
-    return cached ? cached_step_cost : memory_step_cost(threads_);
+    return cached ? cached_step_cost : memory_step_cost(threads_ * cpu_.processes);
   }
 
   std::size_t ring_bytes(const Phase& phase) const {

@@ -1,5 +1,6 @@
 // Advances a grid in the host's memory on the GPU, a slab at a time. Each slab goes up with a halo
-// as deep as its visit's steps reach, takes them, and comes home without it.
+// as deep as its visit's steps reach, takes them, and comes home without it. Each of the three has
+// a stream, so that they overlap. With copies in the kernels' stream, CUDA made them take turns.
 #include "engines/engine.hpp"
 
 #include <algorithm>
@@ -18,24 +19,19 @@ namespace {
 class SlabEngine final : public Engine {
  public:
   SlabEngine(const Work& work, const GpuFacts& gpu, const SlabLayout& layout, Transfers& transfers)
-      : work_(work),
-        problem_(work.problem),
+      : problem_(work.problem),
         gpu_(gpu),
         layout_(layout),
         transfers_(transfers),
-        lanes_(layout.lanes) {
+        lanes_(layout.lanes),
+        engine_(make_cuda_engine(work, steps_)) {
     const Index cells = problem_.domain.extent.with(layout.axis, layout.thickness).volume();
-    for (Lane& lane : lanes_) {
-      lane.engine = make_cuda_engine(work, lane.stream);
-      lane.cells = TurningGrids(problem_, cells, Side::device);
-    }
+    for (Lane& lane : lanes_) lane.cells = TurningGrids(problem_, cells, Side::device);
   }
 
   void prepare(const Phase& phase) override {
     const Plan& visit = visits_[phase.depth] = plan_visit(problem_, gpu_, layout_, phase.depth);
-    for (const Lane& lane : lanes_) {
-      for (const Phase& inner : visit) lane.engine->prepare(inner);
-    }
+    for (const Phase& inner : visit) engine_->prepare(inner);
   }
 
   void advance(const Phase& phase, const Pass& pass) override {
@@ -45,21 +41,42 @@ class SlabEngine final : public Engine {
     const Recording recording = upload(pass.recording, recorded_bytes);
 
     const Tiles slabs(pass.target, phase.tile);
+    Box handed_on;
     for (Index slab = 0; slab < slabs.count(); ++slab) {
-      visit(lanes_[slab % lanes_.size()], slabs[slab], pass, recording);
+      Lane& lane = lanes_[slab % lanes_.size()];
+      const Box stored = stored_box(slabs[slab], pass);
+      send_up(lane, stored, handed_on, pass);
+      if (lanes_.size() > 1 && slab + 1 < slabs.count()) {
+        handed_on =
+            hand_on(lane, stored, lanes_[(slab + 1) % 2], stored_box(slabs[slab + 1], pass));
+      }
+      take_steps(lane, stored, slabs[slab], pass, recording);
+      send_home(lane, stored, slabs[slab], pass);
     }
-    for (const Lane& lane : lanes_) lane.stream.synchronize();
+    way_home_.synchronize();
     copy_bytes(CopyDirection::device_to_host, pass.recording.values, recording.values,
                recorded_bytes, transfers_.stream);
   }
 
  private:
   struct Lane {
-    Stream stream;
-    std::unique_ptr<Engine> engine;
     TurningGrids cells;
-    bool is_fresh = true;
+    const void* result = nullptr;  // Of its last slab, which may still be on its way home.
+    Event arrived;
+    Event stepped;
+    Event gone;
+
+    // The next slab goes into `second`.
+    Turns turns() const {
+      return result == cells.layer(0) ? Turns{cells.layer(0), cells.second()}
+                                      : Turns{cells.second(), cells.layer(0)};
+    }
   };
+
+  Block input(const Lane& lane, std::size_t layer, const Box& stored) const {
+    return {layer == 0 ? lane.turns().second : lane.cells.layer(layer), stored, Side::device,
+            problem_.layer_bytes[layer]};
+  }
 
   // At a wall the halo goes inwards, to keep the slab's thickness.
   Box stored_box(const Box& owned, const Pass& pass) const {
@@ -72,38 +89,57 @@ class SlabEngine final : public Engine {
     return domain.whole().with(axis, begin, begin + layout_.thickness);
   }
 
-  void visit(Lane& lane, const Box& owned, const Pass& outer, const Recording& recording) {
-    const Box stored = stored_box(owned, outer);
+  // Then the steps' stream waits for it.
+  void send_up(Lane& lane, const Box& stored, const Box& handed_on, const Pass& outer) {
     const Box whole = outer.domain.whole();
-    Transfers copies{lane.stream};
+    Transfers copies{way_up_};
+    lane.stepped.hold(way_up_);
+    for_each_box_around(handed_on, stored, [&](const Box& missing) {
+      for (std::size_t layer = 0; layer < problem_.layer_bytes.size(); ++layer) {
+        const Block on_host{outer.inputs[layer], whole, Side::host, problem_.layer_bytes[layer]};
+        for (const Piece& piece : pieces_of(outer.domain, missing, whole)) {
+          copy_piece(input(lane, layer, stored), on_host, piece, copies);
+        }
+      }
+    });
+    transfers_.bytes_to_device += copies.bytes_to_device;
+    lane.arrived.record(way_up_);
+    lane.arrived.hold(steps_);
+  }
+
+  // The cells that two slabs share cross the bus once. Returns them.
+  Box hand_on(const Lane& from, const Box& stored, const Lane& to, const Box& next) {
+    const Box shared = stored.within(next);
+    Transfers copies{steps_};
+    for (std::size_t layer = 0; layer < problem_.layer_bytes.size(); ++layer) {
+      copy_piece(input(to, layer, next), input(from, layer, stored), {shared, {}}, copies);
+    }
+    return shared;
+  }
+
+  void take_steps(Lane& lane, const Box& stored, const Box& owned, const Pass& outer,
+                  const Recording& recording) {
     Pass pass = outer;
     pass.domain = part_of(outer.domain, stored);
     pass.target = owned.moved(Point{} - stored.begin);
     pass.recording = narrowed(recording, outer.recording.points, owned, stored.begin);
-
-    // Up.
     for (std::size_t layer = 0; layer < problem_.layer_bytes.size(); ++layer) {
-      const std::size_t bytes = problem_.layer_bytes[layer];
-      pass.inputs[layer] = lane.cells.layer(layer);
-      for (const Piece& piece : pieces_of(outer.domain, stored, whole)) {
-        copy_piece({pass.inputs[layer], stored, Side::device, bytes},
-                   {outer.inputs[layer], whole, Side::host, bytes}, piece, copies);
-      }
+      pass.inputs[layer] = input(lane, layer, stored).patch.cells;
     }
-    if (std::exchange(lane.is_fresh, false)) lane.cells.fill_second(copies);
+    if (lane.result == nullptr) lane.cells.fill_second({steps_});
+    lane.gone.hold(steps_);
+    lane.result =
+        take_passes(*engine_, visits_.at(outer.depth), pass, lane.turns(), problem_.cell_bytes());
+    lane.stepped.record(steps_);
+  }
 
-    // The steps. Lanes that shared the GPU would end together, and then both wait for their copies.
-    last_steps_.hold(lane.stream);
-    const void* const result =
-        take_passes(*lane.engine, visits_.at(outer.depth), pass,
-                    {lane.cells.second(), lane.cells.layer(0)}, problem_.cell_bytes());
-    last_steps_.record(lane.stream);
-
-    // Home.
-    copy_piece({outer.output, whole, Side::host, problem_.result_bytes},
-               {result, stored, Side::device, problem_.result_bytes}, {owned, {}}, copies);
-    transfers_.bytes_to_device += copies.bytes_to_device;
+  void send_home(Lane& lane, const Box& stored, const Box& owned, const Pass& outer) {
+    Transfers copies{way_home_};
+    lane.stepped.hold(way_home_);
+    copy_piece({outer.output, outer.domain.whole(), Side::host, problem_.result_bytes},
+               {lane.result, stored, Side::device, problem_.result_bytes}, {owned, {}}, copies);
     transfers_.bytes_to_host += copies.bytes_to_host;
+    lane.gone.record(way_home_);
   }
 
   // The values go up too, since the pass may leave some of them alone.
@@ -130,14 +166,16 @@ class SlabEngine final : public Engine {
             static_cast<std::byte*>(all.values) + skipped * problem_.cell_bytes(), all.stride};
   }
 
-  Work work_;
   const Problem& problem_;
   GpuFacts gpu_;
   SlabLayout layout_;
   Transfers& transfers_;
+  Stream way_up_;
+  Stream steps_;
+  Stream way_home_;
   std::vector<Lane> lanes_;
+  std::unique_ptr<Engine> engine_;
   std::map<int, Plan> visits_;
-  Event last_steps_;
   Allocation points_;
   Allocation values_;
 };

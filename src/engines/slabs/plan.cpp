@@ -26,9 +26,11 @@ std::int64_t steps_a_visit(const Problem& problem, const GpuFacts& gpu, const Sl
       reach == 0 ? most_steps : larger<Index>(layout.thickness / (4 * reach), 1), most_steps);
   const auto depth = static_cast<int>(smaller(most, problem.steps) * domain.stages);
   const Phase inner = plan_visit(problem, gpu, layout, depth).front();
-  const double copy_cycles = static_cast<double>(layout.thickness) *
-                             static_cast<double>(lane_bytes_a_slice(problem)) /
-                             gpu_tuning::bus_bytes_a_cycle;
+  // The way up is the longer, and the way home overlaps it.
+  const std::size_t bytes_up = problem.cell_bytes() + problem.field_bytes();
+  const double copy_cycles =
+      static_cast<double>(domain.extent.with(layout.axis, layout.thickness).volume()) *
+      static_cast<double>(bytes_up) / gpu_tuning::two_way_bytes_a_cycle;
   const double hiding = copy_cycles / (inner.cost * domain.stages);
   const Index steps =
       layout.lanes > 1 ? static_cast<Index>(smaller(hiding + 1, static_cast<double>(most))) : most;
@@ -52,7 +54,7 @@ std::size_t least_slab_bytes(const Problem& problem) {
 SlabLayout slab_layout(const Problem& problem, std::size_t gpu_bytes) {
   const int axis = slab_axis(problem.domain);
   const auto slices = static_cast<Index>(gpu_bytes / lane_bytes_a_slice(problem));
-  // While one lane works, the other sends its slab home and fetches the next.
+  // While one lane works, the other sends its slab home and fetches the next, both at once.
   const int lanes = slices >= 8 * least_thickness(problem.domain) ? 2 : 1;
   return {axis, smaller(slices / lanes, problem.domain.extent[axis]), lanes};
 }

@@ -12,7 +12,7 @@ namespace pskel::detail::classic {
 // A box of cells in one block of memory.
 struct Cells {
   void* first = nullptr;
-  Strides strides;
+  Strides strides = {};
   std::uint64_t block = 0;  // Its number in the registry, which is never used twice.
 };
 
@@ -21,8 +21,8 @@ struct Handle {
   Point extent;
   std::size_t cell_bytes = 0;
   std::size_t real_size = 0;  // The cells of the whole block.
-  Cells host;
-  Cells device;
+  Cells host = {};
+  Cells device = {};
   bool is_slice = false;
   bool is_args = false;  // Then every run keeps its two sides alike.
 
