@@ -6,7 +6,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cpp
   support/columns.cpp support/command_line.cpp support/console.cpp support/drawing.cpp
   support/driver.cpp support/facts.cpp support/interrupt.cpp support/picture.cpp
-  support/settings.cpp support/values.cpp support/checkpointer.cpp support/state.cpp)
+  support/settings.cpp support/values.cpp support/checkpointer.cpp support/state.cpp
+  support/output.cpp)
 target_include_directories(pskel-app-support PUBLIC . PRIVATE ../src)
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
 pskel_compile_together(pskel-app-support)

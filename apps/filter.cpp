@@ -5,6 +5,7 @@
 
 #include "filter/image.hpp"
 #include "filter/windows.hpp"
+#include "support/driver.hpp"
 #include "support/values.hpp"
 
 namespace {

@@ -2,6 +2,7 @@
 #include <pskel/pskel.hpp>
 
 #include "life/boards.hpp"
+#include "support/driver.hpp"
 #include "support/values.hpp"
 
 namespace {

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "support/driver.hpp"
+#include "support/facts.hpp"
+#include "support/output.hpp"
 
 namespace filter {
 

@@ -5,7 +5,8 @@
 #include <filesystem>
 
 #include "life/pattern.hpp"
-#include "support/driver.hpp"
+#include "support/facts.hpp"
+#include "support/output.hpp"
 
 namespace life {
 

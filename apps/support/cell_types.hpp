@@ -7,7 +7,7 @@
 #include <string>
 #include <tuple>
 
-#include "support/driver.hpp"
+#include "support/output.hpp"
 
 namespace app {
 

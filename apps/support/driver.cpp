@@ -2,10 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
-#include <set>
 
-#include "io/lines.hpp"
 #include "support/animation.hpp"
 #include "support/checkpointer.hpp"
 #include "support/console.hpp"
@@ -93,33 +90,7 @@ pskel::Report run_stretches(const Simulation& simulation, const Settings& settin
   }
 }
 
-void check_outputs(const std::vector<Output>& outputs) {
-  std::set<std::filesystem::path> files;
-  for (const Output& output : outputs) {
-    output.check();
-    if (!files.insert(weakly_canonical(std::filesystem::absolute(output.path))).second) {
-      throw pskel::Error("two outputs cannot both be saved as '" + output.path + "'");
-    }
-  }
-}
-
 }  // namespace
-
-bool is_picture_path(const std::string& path) {
-  const std::string ending =
-      pskel::detail::lower_case(std::filesystem::path(path).extension().string());
-  return ending == ".png" || ending == ".jpg" || ending == ".jpeg" || ending == ".ppm";
-}
-
-Output picture_output(const std::string& path, const Painter& painter, std::int64_t zoom) {
-  const auto with_picture = [=](const auto& use) {
-    return [=] {
-      if (const Picture picture = painter(); !picture.empty()) use(enlarge(picture, zoom));
-    };
-  };
-  return {path, with_picture([=](const Picture& picture) { check_save_path(path, picture); }),
-          with_picture([=](const Picture& picture) { save(path, picture); })};
-}
 
 void add_to(pskel::Report& total, const pskel::Report& part) {
   const double cells =

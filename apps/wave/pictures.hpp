@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "support/driver.hpp"
+#include "support/output.hpp"
 #include "wave/records.hpp"
 
 namespace wave {

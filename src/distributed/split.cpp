@@ -1,4 +1,5 @@
 // How a grid is cut among ranks.
+#include <array>
 #include <limits>
 
 #include "distributed/mpi_share.hpp"
@@ -8,17 +9,20 @@
 namespace pskel::detail {
 namespace {
 
-// A cut across x shortens every row, and leaves halos that are scattered in memory.
+// A cut across x leaves halos that are scattered in memory, and shortens every row.
 constexpr double weight_of_x = 16;
+
+// In a volume, one across y scatters them too. On 16 ranks, 1 x 2 x 8 was 5% faster than 1 x 4 x 4.
+constexpr double weight_of_y = 3;
 
 // The cells beside the cuts, as a share of all. A rank with no cells is worse than any of that.
 double cost_of(Point counts, Point extent) {
+  const std::array weights{weight_of_x, extent.z > 1 ? weight_of_y : 1, 1.0};
   double cost = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const auto length = static_cast<double>(larger<Index>(extent[axis], 1));
     const auto cuts = static_cast<double>(counts[axis] - 1);
-    cost +=
-        cuts / length * (axis == 0 ? weight_of_x : 1) + (cuts >= length ? 1e3 * cuts / length : 0);
+    cost += cuts / length * weights.at(axis) + (cuts >= length ? 1e3 * cuts / length : 0);
   }
   return cost;
 }

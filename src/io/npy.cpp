@@ -1,4 +1,4 @@
-// NumPy's .npy format: a npy_magic word, a version, a header's length, the header, and the cells.
+// NumPy's .npy format: a magic word, a version, a header's length, the header, and the cells.
 #include "io/npy.hpp"
 
 #include <algorithm>

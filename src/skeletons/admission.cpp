@@ -108,21 +108,4 @@ bool is_literal(const RunOptions& options) {
   return device_asked(options) == Device::sequential || is_checked(options);
 }
 
-void count_in(GpuBytes& bytes, Grid& grid) {
-  bytes.needed += grid.storage().bytes();
-  bytes.held += grid.gpu_bytes(false);
-}
-
-GpuBytes gpu_bytes_of(const Job& job) {
-  Grid& target = job.target();
-  const bool in_place = &job.source() == &target;
-  const bool is_chain = job.domain.stages > 1;
-  const bool has_spare = in_place || is_chain;
-  const int grids = 1 + (has_spare ? 1 : 0) + (is_chain && job.goal != nullptr ? 1 : 0);
-  GpuBytes bytes{grids * target.storage().bytes(), target.gpu_bytes(has_spare)};
-  if (!in_place) count_in(bytes, job.source());
-  for (const Operand& field : job.fields) count_in(bytes, *field.grid);
-  return bytes;
-}
-
 }  // namespace pskel::detail

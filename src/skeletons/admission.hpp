@@ -17,7 +17,4 @@ void check_job(const Job& job);
 
 bool is_checked(const RunOptions& options);
 
-void count_in(GpuBytes& bytes, Grid& grid);
-GpuBytes gpu_bytes_of(const Job& job);
-
 }  // namespace pskel::detail

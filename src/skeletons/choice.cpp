@@ -1,7 +1,5 @@
 #include "skeletons/choice.hpp"
 
-#include <limits>
-
 #include "pskel/runtime/device.hpp"
 #include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -9,19 +7,11 @@
 namespace pskel::detail {
 namespace {
 
-// For what CUDA takes by itself, for the Args, and for the probes.
-constexpr std::size_t reserved_bytes = 64 << 20;
-
 // Why this work cannot run on the GPU; empty if it can.
 std::string gpu_obstacle(const Needs& needs) {
   if (gpus().empty()) return why_no_gpu();
   if (needs.has_gpu_kernels) return {};
   return "this code was not compiled as CUDA: build it with pskel_add_executable, or in a .cu file";
-}
-
-std::string lack_of_room(const RunOptions& options, std::size_t least, std::size_t room) {
-  return text("it needs at least ", least, " bytes on the GPU, but ",
-              room == options.device_memory ? "device_memory allows " : "there is room for ", room);
 }
 
 void note_slow_lambda(Report& report, const Needs& needs) {
@@ -31,17 +21,6 @@ void note_slow_lambda(Report& report, const Needs& needs) {
 }
 
 }  // namespace
-
-std::size_t gpu_room(const RunOptions& options, GpuBytes bytes) {
-  const std::size_t cap =
-      options.device_memory > 0 ? options.device_memory : std::numeric_limits<std::size_t>::max();
-  if (bytes.held >= bytes.needed) return smaller(cap, bytes.held);  // Asking CUDA takes time.
-  return smaller(cap, bytes.held + larger(free_device_memory(), reserved_bytes) - reserved_bytes);
-}
-
-void refuse_for_room(const RunOptions& options, std::size_t least, std::size_t room) {
-  throw DeviceError("cannot run on cuda: " + lack_of_room(options, least, room));
-}
 
 Device device_asked(const RunOptions& options) {
   if (options.device != Device::automatic) return options.device;

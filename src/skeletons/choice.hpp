@@ -1,23 +1,11 @@
 // How any skeleton's work begins and ends: with a device, and with a Report.
 #pragma once
 
-#include <cstddef>
-
 #include "pskel/containers/storage.hpp"
 #include "pskel/skeletons/report.hpp"
+#include "skeletons/room.hpp"
 
 namespace pskel::detail {
-
-// The GPU memory that a piece of work takes with all its grids there at once.
-struct GpuBytes {
-  std::size_t needed;
-  std::size_t held;  // What of that its grids have already.
-};
-
-// The most that the work may take, under the cap and within what is free.
-std::size_t gpu_room(const RunOptions& options, GpuBytes bytes);
-
-[[noreturn]] void refuse_for_room(const RunOptions& options, std::size_t least, std::size_t room);
 
 struct Needs {
   bool has_gpu_kernels;

@@ -1,4 +1,5 @@
 // The planner, for devices that need not be there.
+#include "engines/cuda/layouts.hpp"
 #include "engines/slabs/plan.hpp"
 #include "skeletons/balance.hpp"
 #include "support/harness.hpp"
@@ -75,4 +76,33 @@ TEST_CASE("a tiny grid wakes no threads, and a kernel that spills is passed over
   GpuFacts spilling = card;
   spilling.strips[0].stack_bytes = 500;
   CHECK(plan_cuda(heat(16384, 16384, 480), spilling).front().depth == 4);
+}
+
+TEST_CASE("no tile or rim needs more shared memory than its card has") {
+  int fused = 0;
+  // The most for a block on sm_75, sm_80, sm_86 and sm_120, and sm_90.
+  for (const std::size_t kibibytes : {64, 163, 99, 227}) {
+    GpuFacts gpu = card;
+    gpu.shared_bytes = kibibytes << 10;
+    for (const int side : {200, 1024, 1700, 16384}) {
+      for (const std::size_t cell_bytes : {1, 4, 8, 36}) {
+        Problem problem = heat(side, side, 480);
+        problem.layer_bytes = {cell_bytes};
+        const Domain& domain = problem.domain;
+        for (const Phase& phase : cuda_candidates(problem, gpu, 480)) {
+          if (phase.engine == EngineKind::direct) continue;
+          const bool has_rim = phase.engine == EngineKind::strips;
+          const Box interior =
+              has_rim ? strip_interior(domain, gpu.strips.at(phase.kernel).shape) : Box{};
+          const Index rim = phase.rim_length;
+          const TileLayout layout =
+              tile_layout(domain, domain.whole(), interior,
+                          has_rim ? Point{rim, rim, rim} : phase.tile, phase.depth);
+          REQUIRE(tile_shared_bytes(problem, layout.buffer_cells) <= gpu.shared_bytes);
+          ++fused;
+        }
+      }
+    }
+  }
+  CHECK(fused > 100);
 }
