@@ -59,7 +59,7 @@ void simulate(const wave::Survey& survey, const std::string& seismogram_file,
   wave::Traces traces(points.size());
   const auto advance = [&](std::int64_t steps) {
     probes.clear();
-    const pskel::Report report = sound.run(grid, steps, probes, settings.options);
+    pskel::Report report = sound.run(grid, steps, probes, settings.options);
     for (int k = 0; k < probes.size(); ++k)
       std::ranges::copy(probes.trace(k), std::back_inserter(traces[k]));
     return report;

@@ -36,6 +36,7 @@ Result measure_checks(const Settings& settings) {
 Result measure_probes(const Settings& settings) {
   return beside_plain_run(settings, [&](const auto& heat, const Plane& grid, int steps) {
     std::vector<pskel::Position<2>> points;
+    points.reserve(100);
     for (std::int64_t n = 0; n < 100; ++n) {
       points.emplace_back(n * grid.width() / 100, n * 37 % 100 * grid.height() / 100);
     }

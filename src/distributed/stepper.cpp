@@ -70,14 +70,15 @@ class DistributedStepper final : public Stepper {
     // A first part, with the least halo, only says how many steps suit this rank.
     std::int64_t wanted = 0;
     if (!share.owned.empty()) {
-      part_.emplace(job, device, share.owned, 1, transfers, own_bytes);
+      part_ = std::make_unique<Part>(job, device, share.owned, 1, transfers, own_bytes);
       wanted = larger<std::int64_t>(
           part_->placement().plan(longest_advance(job)).front().depth / job.domain.stages,
           least_wanted_steps);
     }
     team_.combine(&wanted, 1, MPI_INT64_T, MPI_MAX);
     round_steps_ = steps_a_round(job, wanted, thinnest_share());
-    if (part_) part_.emplace(job, device, share.owned, round_steps_, transfers, own_bytes);
+    if (part_)
+      part_ = std::make_unique<Part>(job, device, share.owned, round_steps_, transfers, own_bytes);
   }
 
   void explain(RunPlan& plan) override {
@@ -92,7 +93,8 @@ class DistributedStepper final : public Stepper {
       widest = larger(widest, field.grid->storage().cell_bytes());
     if (part_) {
       part_->start(traces_ ? &*traces_ : nullptr, job_.target().swap_scratch({}));
-      exchange_.emplace(share_, job_.domain, round_steps_, part_->side(), widest);
+      exchange_ =
+          std::make_unique<Exchange>(share_, job_.domain, round_steps_, part_->side(), widest);
       job_.target().provide(part_->side());
     }
     for (std::size_t layer = 0; layer <= job_.fields.size(); ++layer) load(layer);
@@ -213,8 +215,8 @@ class DistributedStepper final : public Stepper {
   std::size_t cell_bytes_;
   std::int64_t round_steps_ = 1;
   std::optional<OwnTraces> traces_;
-  std::optional<Part> part_;
-  std::optional<Exchange> exchange_;
+  std::unique_ptr<Part> part_;
+  std::unique_ptr<Exchange> exchange_;
   std::int64_t steps_done_ = 0;
   bool halo_is_stale_ = false;
   bool is_whole_ = true;

@@ -49,7 +49,7 @@ Report choose_device(const RunOptions& options, const Needs& needs) {
 }
 
 Report choose_one_device(const RunOptions& options, const Needs& needs, GpuBytes bytes) {
-  const Report chosen = choose_device(options, needs);
+  Report chosen = choose_device(options, needs);
   if (chosen.device != Device::cuda && chosen.device != Device::hybrid) return chosen;
   const std::size_t room = gpu_room(options, bytes);
   if (bytes.needed <= room) return {.device = Device::cuda, .engine = "no", .gpu_share = 1};

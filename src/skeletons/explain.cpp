@@ -43,9 +43,8 @@ std::string why_depth(const Job& job, const Placement& placement, const Phase& p
   }
   if (is_checked(job.options)) return "Only a pass of one step can check each read.";
   if (steps == 1) return "There is one step to take at a time, so there are none to fuse.";
-  if (placement.problem().tuned && placement.problem().tuned->depth >= phase.depth) {
-    return "`tune` found passes of this kind fastest.";
-  }
+  const auto& tuned = placement.problem().tuned;
+  if (tuned && tuned->depth >= phase.depth) return "`tune` found passes of this kind fastest.";
   if (job.options.fused_steps == 1) return "The option fused_steps allows one step a pass.";
   if (placement.problem().most_fused_steps == 0) {
     return "An earlier run found this functor too heavy to gain from fusing.";

@@ -23,10 +23,10 @@ class HybridStepper final : public Stepper {
     const Index thinnest = smaller(on_gpu.size()[axis], on_cpu.size()[axis]);
     for (const std::int64_t wanted : {wanted_round_steps, wanted_streamed_steps}) {
       round_steps_ = steps_a_round(job, wanted, thinnest);
-      gpu_.emplace(job, Device::cuda, on_gpu, round_steps_, transfers);
+      gpu_ = std::make_unique<Part>(job, Device::cuda, on_gpu, round_steps_, transfers);
       if (!gpu_->placement().is_streamed()) break;
     }
-    cpu_.emplace(job, Device::openmp, on_cpu, round_steps_, transfers);
+    cpu_ = std::make_unique<Part>(job, Device::openmp, on_cpu, round_steps_, transfers);
   }
 
   void explain(RunPlan& plan) override {
@@ -84,7 +84,7 @@ class HybridStepper final : public Stepper {
   }
 
  private:
-  std::array<Part*, 2> parts() { return {&*gpu_, &*cpu_}; }
+  std::array<Part*, 2> parts() { return {gpu_.get(), cpu_.get()}; }
 
   void take_round(std::int64_t steps) {
     if (std::exchange(halos_are_stale_, true)) trade_halos();
@@ -115,8 +115,8 @@ class HybridStepper final : public Stepper {
   const Job& job_;
   Transfers& transfers_;
   std::int64_t round_steps_ = 1;
-  std::optional<Part> gpu_;
-  std::optional<Part> cpu_;
+  std::unique_ptr<Part> gpu_;
+  std::unique_ptr<Part> cpu_;
   Side home_ = Side::host;  // Where the grid was, and so where the result goes.
   std::int64_t steps_done_ = 0;
   bool halos_are_stale_ = false;

@@ -46,8 +46,8 @@ void Part::start(Traces* traces, Allocation used) {
   if (job_.goal != nullptr) {
     remembered_ = Allocation(space_of(side()), owned_.size().volume() * problem.cell_bytes());
   }
-  recorder_.emplace(traces, owned_, problem.cell_bytes(), longest_advance(job_), side(),
-                    transfers_);
+  recorder_ = std::make_unique<Recorder>(traces, owned_, problem.cell_bytes(),
+                                         longest_advance(job_), side(), transfers_);
 
   pass_ = placement_.blank_pass(job_.source().step());
   pass_.target = owned_.moved(Point{} - stored_.begin);

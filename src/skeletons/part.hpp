@@ -2,7 +2,7 @@
 // few steps, and between them its owner renews the halo.
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "engines/parts.hpp"
 #include "engines/turning_grids.hpp"
@@ -60,7 +60,7 @@ class Part {
   Placement placement_;
   TurningGrids grids_;
   Allocation remembered_;
-  std::optional<Recorder> recorder_;
+  std::unique_ptr<Recorder> recorder_;
   Pass pass_{};
   std::int64_t undelivered_ = 0;
 };

@@ -91,8 +91,9 @@ Engine& Placement::engine() {
   const Kernels& kernels = job_.kernels;
   const Grid* const written = job_.to_tune != nullptr ? nullptr : &job_.target();
   const Side runs_on = device_ == Device::cuda ? Side::device : Side::host;
-  rule_.emplace(job_.rule, kernels.copy_rule,
-                Binding::Terms{runs_on, transfers_, written, checked_ || kernels.checks_indices});
+  rule_ = std::make_unique<Binding>(
+      job_.rule, kernels.copy_rule,
+      Binding::Terms{runs_on, transfers_, written, checked_ || kernels.checks_indices});
   const Work work{*rule_, kernels, problem_, job_.options.flush_denormals};
   engine_ = device_ == Device::sequential ? make_sequential_engine(work)
             : slabs_                      ? make_slab_engine(work, gpu_, *slabs_, transfers_)
@@ -118,8 +119,8 @@ void* Placement::advance(const Plan& plan, const Pass& pass, Turns turns, const 
 Change Placement::compare(const void* before, const void* after, Index count) {
   engine();
   if (slabs_ && !host_rule_) {
-    host_rule_.emplace(job_.rule, job_.kernels.copy_rule,
-                       Binding::Terms{Side::host, transfers_, nullptr, false});
+    host_rule_ = std::make_unique<Binding>(job_.rule, job_.kernels.copy_rule,
+                                           Binding::Terms{Side::host, transfers_, nullptr, false});
   }
   const Binding& rule = host_rule_ ? *host_rule_ : *rule_;
   Change change;

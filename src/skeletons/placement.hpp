@@ -64,8 +64,8 @@ class Placement {
   std::optional<SlabLayout> slabs_;
   Tuned::Key key_;
   std::map<std::int64_t, Plan> plans_;
-  std::optional<Binding> rule_;
-  std::optional<Binding> host_rule_;  // For comparing grids that are streamed.
+  std::unique_ptr<Binding> rule_;
+  std::unique_ptr<Binding> host_rule_;  // For comparing grids that are streamed.
   std::unique_ptr<Engine> engine_;
   Allocation scratch_;
   Phase deepest_{.depth = 0};

@@ -24,10 +24,10 @@ Recorder::Recorder(Traces* traces, const Box& cells, std::size_t cell_bytes, std
   const auto point_of = [&](std::size_t number) { return traces->points[number]; };
   std::ranges::sort(numbers_, is_earlier_in_memory, point_of);
 
-  points_.emplace(make_shape(numbers_.size()), sizeof(Point));
+  points_ = std::make_unique<Storage>(make_shape(numbers_.size()), sizeof(Point));
   std::ranges::transform(numbers_, static_cast<Point*>(points_->cells(Side::host)), point_of);
   if (side == Side::device) points_->copy_to(side, transfers);
-  values_.emplace(make_shape(numbers_.size(), steps), cell_bytes);
+  values_ = std::make_unique<Storage>(make_shape(numbers_.size(), steps), cell_bytes);
   values_->provide(side);
 }
 

@@ -1,7 +1,7 @@
 // Room on one side for what a run's probes record.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "pskel/containers/probes.hpp"
@@ -32,8 +32,8 @@ class Recorder {
   std::size_t cell_bytes_;
   Transfers& transfers_;
   std::vector<std::size_t> numbers_;  // Of the probes, in the order of memory.
-  std::optional<Storage> points_;
-  std::optional<Storage> values_;
+  std::unique_ptr<Storage> points_;
+  std::unique_ptr<Storage> values_;
   Side side_;
 };
 

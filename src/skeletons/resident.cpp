@@ -46,8 +46,9 @@ class ResidentStepper final : public Stepper {
     if (job_.goal != nullptr && count_passes(placement_.prepare(1)) > 1) {
       third_ = Allocation(space_of(side_), job_.target().storage().bytes());
     }
-    recorder_.emplace(job_.traces, job_.domain.whole(), job_.source().storage().cell_bytes(), steps,
-                      side_, transfers_);
+    recorder_ =
+        std::make_unique<Recorder>(job_.traces, job_.domain.whole(),
+                                   job_.source().storage().cell_bytes(), steps, side_, transfers_);
     pass_.recording = recorder_->recording();
     target_ = job_.target().overwrite(side_);
   }
@@ -91,7 +92,7 @@ class ResidentStepper final : public Stepper {
   void* target_ = nullptr;
   void* spare_ = nullptr;
   Allocation third_;
-  std::optional<Recorder> recorder_;
+  std::unique_ptr<Recorder> recorder_;
 };
 
 }  // namespace

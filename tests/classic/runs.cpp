@@ -31,7 +31,7 @@ TEST_CASE("the automatic and partitioned methods take grids that do not fit the 
     Array2D<unsigned> input = grid_of<Array2D<unsigned>>(cells, extents);
     Array2D<unsigned> output(extents.width, extents.height);
     run(Stencil2D<Array2D<unsigned>, Mask2D<int>, decltype(extras)>(input, output, mask, extras));
-    const std::array both{cells_in(input), cells_in(output)};
+    std::array both{cells_in(input), cells_in(output)};
     input.hostFree();
     output.hostFree();
     return both;

@@ -68,6 +68,7 @@ class WrappedCopy {
 template <class Cell, int Rank>
 pskel::Probes<Cell, Rank> probes_of(const Trial& trial) {
   std::vector<pskel::Position<Rank>> positions;
+  positions.reserve(trial.probes.size());
   for (const pskel::detail::Point point : trial.probes)
     positions.push_back(pskel::detail::offset_of<Rank>(point));
   return pskel::Probes<Cell, Rank>(positions);

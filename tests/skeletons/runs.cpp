@@ -12,7 +12,7 @@ using namespace test;
 
 namespace {
 
-struct Forced {
+struct Scheduled {
   struct Source {
     Args2D<int> by_step;
   } source;
@@ -110,7 +110,7 @@ TEST_CASE("fields, wrapped memory and the functor are read at each run's start")
 
 TEST_CASE("forcing that depends on the step is not replayed") {
   const Args2D<int> by_step(2, 80);
-  const Stencil forced(star<2, 1>, edge::periodic, Forced{{by_step}});
+  const Stencil forced(star<2, 1>, edge::periodic, Scheduled{{by_step}});
   for (int step = 0; step < 80; ++step) by_step(step % 2, step) = step * step;
   const Array<int, 2> whole(50, 40);
   const Array<int, 2> in_parts(50, 40);

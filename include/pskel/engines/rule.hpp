@@ -22,6 +22,7 @@ inline constexpr bool has_any_ghost = HasGhost<Functor, Cell>;
 
 template <class First, class Rest, class Cell>
 inline constexpr bool has_any_ghost<Chain<First, Rest>, Cell> =
+    // NOLINTNEXTLINE(misc-redundant-expression): two stages may be of one type.
     has_any_ghost<First, Cell> || has_any_ghost<Rest, Cell>;
 
 // Every kernel is a template of Rule, so this namespace sets all of them apart.

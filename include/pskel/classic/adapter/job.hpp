@@ -60,7 +60,7 @@ struct TileSize {
 void run_in_order(const Job& job, const CpuKernel& kernel);
 void run_on_threads(const Job& job, const CpuKernel& kernel, std::size_t threads);
 void run_on_gpu(const Job& job, const GpuKernel& kernel);
-void run_in_tiles(const Job& job, const GpuKernel& kernel, TileSize tile);
+void run_in_tiles(const Job& job, const GpuKernel& kernel, TileSize size);
 void run_partitioned(const Job& job, const CpuKernel& on_cpu, const GpuKernel& on_gpu,
                      double gpu_share, std::size_t threads);
 
