@@ -79,7 +79,7 @@ struct HandStep {
            (rank < 3 || (z >= radius && z < extent.depth - radius));
   }
 
-  PSKEL_INLINE Cell inside(std::int64_t index) const {
+  PSKEL_FN PSKEL_FLAT Cell inside(std::int64_t index) const {
     if constexpr (Model::has_field) {
       return model(Inside<Cell>{in + index, extent}, Inside<float>{field + index, extent});
     } else {

@@ -18,8 +18,15 @@ struct Stretch {
   int z;
 };
 
+// Apart from the hot loop, which would take in the functor once more for each call.
 template <class Model>
-__attribute__((always_inline)) inline void step_row(const HandStep<Model> step, Stretch cells) {
+__attribute__((noinline)) void step_near_walls(const HandStep<Model> step, Stretch cells) {
+  const auto [begin, end, y, z] = cells;
+  for (int x = begin; x < end; ++x) step.out[step.extent.index(x, y, z)] = step.anywhere(x, y, z);
+}
+
+template <class Model>
+PSKEL_FLAT void step_row(const HandStep<Model> step, Stretch cells) {
   constexpr int radius = HandStep<Model>::radius;
   const auto [begin, end, y, z] = cells;
   const std::int64_t row = step.extent.index(0, y, z);
@@ -28,8 +35,13 @@ __attribute__((always_inline)) inline void step_row(const HandStep<Model> step, 
 #pragma omp simd
   for (std::int64_t index = row + first; index < row + last; ++index)
     step.out[index] = step.inside(index);
-  for (int x = begin; x < first; ++x) step.out[row + x] = step.anywhere(x, y, z);
-  for (int x = last; x < end; ++x) step.out[row + x] = step.anywhere(x, y, z);
+  if (step.wall == Wall::fixed) {
+    for (int x = begin; x < first; ++x) step.out[row + x] = step.in[row + x];
+    for (int x = last; x < end; ++x) step.out[row + x] = step.in[row + x];
+  } else {
+    step_near_walls(step, {begin, first, y, z});
+    step_near_walls(step, {last, end, y, z});
+  }
 }
 
 // The baseline gets the widest vectors, as if it were built with -march=native.

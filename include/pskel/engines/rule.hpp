@@ -51,7 +51,7 @@ struct Rule {
   // The new value of one cell. Each engine has its own `source`, which knows where the cells lie.
   // The fast loops pass a stage that the compiler knows, so they keep only that stage's code.
   template <int Stage = 0, class Source>
-  PSKEL_INLINE Result update(const Source& source, int stage) const {
+  PSKEL_FN PSKEL_FLAT Result update(const Source& source, int stage) const {
     if constexpr (Stage + 1 < stages) {
       if (stage != Stage) return update<Stage + 1>(source, stage);
     }
@@ -89,7 +89,7 @@ struct Rule {
   // When device code calls a host function, nvcc shows the line, so these names are the message.
   // NOLINTBEGIN(readability-identifier-naming)
   template <int Stage, class... Views>
-  PSKEL_INLINE Result call(Views... views) const {
+  PSKEL_FN PSKEL_FLAT Result call(Views... views) const {
     [[maybe_unused]] const auto& functor_must_be_marked_PSKEL_FN = stage_of<Stage>(functor);
     if constexpr (sums_entries) {
       return sum_entries<Result>(views..., mask);

@@ -11,6 +11,14 @@
 // The engines are only fast when every layer between the loop and the functor is inlined.
 #define PSKEL_INLINE PSKEL_FN inline __attribute__((always_inline))
 
+// For the layers between a PSKEL_HOT_LOOP and the functor, in place of always_inline. GCC's flatten
+// stops at a forced layer, and would leave a large functor or its helpers as calls, unvectorised.
+#if defined(__clang__) || defined(__CUDA_ARCH__)
+#define PSKEL_FLAT inline __attribute__((always_inline))
+#else
+#define PSKEL_FLAT inline
+#endif
+
 // At -O2, GCC leaves a functor's small loops rolled, and then cannot vectorise the loop around it:
 // a 3 x 3 sum ran nine times slower. Old versions forget the command line's -ffp-contract here.
 #if defined(__clang__)

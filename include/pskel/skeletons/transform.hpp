@@ -41,8 +41,8 @@ struct ByValue {
   using Layers = LayersOf<Cells...>;
   static constexpr bool is_sound = check_map<Functor, Result, Cells...>();
 
-  PSKEL_INLINE static Result map(const Functor& functor_must_be_marked_PSKEL_FN,
-                                 const Cells&... cells) {
+  PSKEL_FN PSKEL_FLAT static Result map(const Functor& functor_must_be_marked_PSKEL_FN,
+                                        const Cells&... cells) {
     return static_cast<Result>(functor_must_be_marked_PSKEL_FN(cells...));
   }
 };
@@ -57,7 +57,8 @@ struct ByPosition<UserFunctor, ResultCell, std::integer_sequence<int, Axes...>> 
   using Layers = LayerList<>;
   static constexpr bool is_sound = check_map<Functor, Result, decltype(Axes)...>();
 
-  PSKEL_INLINE static Result map(const Functor& functor_must_be_marked_PSKEL_FN, Point position) {
+  PSKEL_FN PSKEL_FLAT static Result map(const Functor& functor_must_be_marked_PSKEL_FN,
+                                        Point position) {
     return static_cast<Result>(
         functor_must_be_marked_PSKEL_FN(static_cast<int>(position[Axes])...));
   }

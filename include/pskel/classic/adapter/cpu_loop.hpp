@@ -24,8 +24,8 @@ inline namespace PSKEL_BUILD {
 // The kernels are the program's own, and are found by the types of their arguments. That happens at
 // the end of the file, so they may come after `main`.
 template <class Grid, class Mask, class Arguments, class... Indices>
-__attribute__((always_inline)) inline void call_on_cpu(Grid& input, Grid& output, Mask& mask,
-                                                       Arguments& arguments, Indices... indices) {
+PSKEL_FLAT void call_on_cpu(Grid& input, Grid& output, Mask& mask, Arguments& arguments,
+                            Indices... indices) {
   if constexpr (std::is_same_v<Mask, NoMask>) {
     mapKernel(input, output, arguments, indices...);
   } else {
@@ -35,7 +35,7 @@ __attribute__((always_inline)) inline void call_on_cpu(Grid& input, Grid& output
 
 // The handles are locals, which no store to a cell can reach. So the loop can be vectorised.
 template <int Rank, class Grid, class Mask, class Arguments>
-__attribute__((always_inline)) inline void walk(const Step& step, Mask mask, Arguments& arguments) {
+PSKEL_FLAT void walk(const Step& step, Mask mask, Arguments& arguments) {
   Grid input = Rebuilt<Grid>(step.input);
   Grid output = Rebuilt<Grid>(step.output);
   for_each_point(step.cells, [&](Point cell) {

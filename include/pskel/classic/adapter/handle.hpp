@@ -33,7 +33,9 @@ struct Handle {
 #else
     const Cells& cells = host;
 #endif
-    return static_cast<T*>(cells.first)[cells.strides.offset(make_point(x, y, z))];
+    // The sum stays unsigned, as a kernel's indices are, or GCC could not vectorise a loop over x.
+    const std::size_t offset = x + y * cells.strides.row + z * cells.strides.plane;
+    return static_cast<T*>(cells.first)[static_cast<Index>(offset)];
   }
 };
 

@@ -11,7 +11,7 @@ namespace pskel::detail {
 
 // An exception that leaves a simd loop aborts the program, so the first is kept until its end.
 template <class Body>
-__attribute__((always_inline)) inline void vectorised(Index count, const Body& body) {
+PSKEL_FLAT void vectorised(Index count, const Body& body) {
   std::exception_ptr failure;
   const auto guarded = [&](Index n) noexcept {
     try {
@@ -71,8 +71,10 @@ struct Stretch<Work, LayerList<Layers...>> {
     if (count == leaf) return fold_eights<leaf>(functor, inputs...);
     if (count == 1) return Work::map(functor, *inputs...);
     const Index half = count > leaf ? (count / leaf + 1) / 2 * leaf : count / 2;
-    return Work::combine(functor, fold_tree(functor, half, inputs...),
-                         fold_tree(functor, count - half, inputs + half...));
+    // As an argument, GCC would fold it last, and so walk memory backwards, which no cache
+    // foresees.
+    const typename Fold::Total left = fold_tree(functor, half, inputs...);
+    return Work::combine(functor, left, fold_tree(functor, count - half, inputs + half...));
   }
 
   // Each eight is a small tree, whose branches do not wait for each other.

@@ -36,7 +36,7 @@ struct RowWork {
 
   // Column x of the rows from `Row` on. All are read before any is written.
   template <int Rows, int Row = 0>
-  __attribute__((always_inline)) void update_column(Index x) const {
+  PSKEL_FLAT void update_column(Index x) const {
     Place place = first;
     place.x += static_cast<int>(x);
     place.y += Row;
@@ -50,7 +50,7 @@ struct RowWork {
   // An exception that leaves a simd loop aborts the program. A functor that cannot throw loses
   // nothing to this handler, which the compiler removes.
   template <int Rows>
-  __attribute__((always_inline)) void update(Index x) const noexcept {
+  PSKEL_FLAT void update(Index x) const noexcept {
     try {
       update_column<Rows>(x);
     } catch (...) {
@@ -61,7 +61,7 @@ struct RowWork {
   // The middle of a row is done in whole vectors that start on cache lines. Each ragged end is one
   // more vector, which overlaps the middle: a pure functor may see a cell twice.
   template <int Rows>
-  __attribute__((always_inline)) void update_rows(Index width) const noexcept {
+  PSKEL_FLAT void update_rows(Index width) const noexcept {
     const auto to_line = -reinterpret_cast<std::uintptr_t>(output) % cache_line_bytes;
     const auto head = static_cast<Index>(to_line / sizeof(Result) % lanes);
     for (Index begin = 0; begin < width;) {
@@ -75,7 +75,7 @@ struct RowWork {
   }
 
   // WeightedSum takes a stretch of cells through the mask together, so that its loop vectorises.
-  __attribute__((always_inline)) void sum_row(Index width) const {
+  PSKEL_FLAT void sum_row(Index width) const {
     const auto* const cells = static_cast<const typename Rule::Cell*>(inputs[0]) + offset;
     for (Index next = 0; next < width; next += lanes) {
       const Index x = smaller(next, width - lanes);
@@ -84,7 +84,7 @@ struct RowWork {
   }
 
   // Returns how many rows it took.
-  __attribute__((always_inline)) int update_next_rows(Index width, bool may_pair) const {
+  PSKEL_FLAT int update_next_rows(Index width, bool may_pair) const {
     if (width < lanes) {
       for (Index x = 0; x < width; ++x) update<1>(x);
     } else if constexpr (Rule::sums_entries) {
@@ -105,7 +105,7 @@ struct RowWork {
 
 // Rows go in ascending order: the ring engine writes each over an input that is no longer needed.
 template <int Stage = 0, class Rule>
-__attribute__((always_inline)) inline void sweep_rows(const Rule& rule, Sweep& sweep) {
+PSKEL_FLAT void sweep_rows(const Rule& rule, Sweep& sweep) {
   if constexpr (Stage + 1 < Rule::stages) {
     if (sweep.moment.stage != Stage) return sweep_rows<Stage + 1>(rule, sweep);
   }
