@@ -58,6 +58,7 @@ TEST_CASE("slabs take exactly their steps, with enough a visit to hide the copie
   std::int64_t steps = 0;
   for (const Phase& phase : plan) {
     CHECK(phase.tile.y + 2L * phase.depth == 4096);
+    CHECK(2 * phase.depth > plan.front().depth);
     steps += phase.depth * phase.passes;
   }
   CHECK(steps == 4000);

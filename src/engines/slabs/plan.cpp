@@ -32,8 +32,12 @@ std::int64_t steps_a_visit(const Problem& problem, const GpuFacts& gpu, const Sl
       static_cast<double>(domain.extent.with(layout.axis, layout.thickness).volume()) *
       static_cast<double>(bytes_up) / gpu_tuning::two_way_bytes_a_cycle;
   const double hiding = copy_cycles / (inner.cost * domain.stages);
-  const Index steps =
+  const Index enough =
       layout.lanes > 1 ? static_cast<Index>(smaller(hiding + 1, static_cast<double>(most))) : most;
+
+  // A last visit of a few steps would cost a whole one's copies, so the others share its steps.
+  const Index visits = larger(problem.steps / enough, div_up(problem.steps, most));
+  const Index steps = visits > 1 ? div_up(problem.steps, visits) : larger(problem.steps, enough);
 
   const Index in_a_pass = larger(inner.depth / domain.stages, 1);
   return align_up(steps, in_a_pass) <= most ? align_up(steps, in_a_pass)
