@@ -5,38 +5,41 @@ JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 ARGS ?=
 
+# The inner make then runs its own jobs, and keeps quiet about its folders.
+COMPILE = env -u MAKEFLAGS -u MAKELEVEL cmake --build
+
 .PHONY: all run test lessons bench gallery install package configure clean
 
 all: configure
-	cmake --build $(BUILD) --parallel $(JOBS)
+	$(COMPILE) $(BUILD) --parallel $(JOBS)
 
 run: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-heat
+	$(COMPILE) $(BUILD) --parallel $(JOBS) --target pskel-heat
 	$(BUILD)/bin/pskel-heat $(ARGS)
 
 test: all
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(ARGS)
 
 lessons: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-lessons
+	$(COMPILE) $(BUILD) --parallel $(JOBS) --target pskel-lessons
 
 gallery: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-demos
+	$(COMPILE) $(BUILD) --parallel $(JOBS) --target pskel-demos
 	sh docs/gallery/make.sh $(BUILD)/bin
 
 bench: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-bench
+	$(COMPILE) $(BUILD) --parallel $(JOBS) --target pskel-bench
 	$(BUILD)/bin/pskel-bench $(ARGS)
 
 install: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target pskel-libraries
+	$(COMPILE) $(BUILD) --parallel $(JOBS) --target pskel-libraries
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix "$(PREFIX)")
 
 # In a folder of its own, since CPack would build every app and test first.
 package:
 	@sh cmake/packages.sh
 	cmake -S . -B $(BUILD)/package -DPSKEL_APPS=OFF -DPSKEL_TESTS=OFF $(CMAKE_FLAGS)
-	cmake --build $(BUILD)/package --parallel $(JOBS) --target package
+	$(COMPILE) $(BUILD)/package --parallel $(JOBS) --target package
 
 configure:
 	@sh cmake/packages.sh
@@ -44,6 +47,3 @@ configure:
 
 clean:
 	rm -rf $(BUILD)
-
-# The inner make then runs its own jobs, and keeps quiet about its folders.
-unexport MAKEFLAGS MAKELEVEL

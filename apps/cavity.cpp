@@ -19,6 +19,12 @@ PSKEL_FN constexpr float weight(int k) {
   return k == 4 ? 4.0F / 9 : k % 2 == 1 ? 1.0F / 9 : 1.0F / 36;
 }
 
+// GCC would leave a loop this long rolled, and the step would take four times as long.
+template <class Visit>
+PSKEL_FN void for_each_direction(const Visit& visit) {
+  visit(0), visit(1), visit(2), visit(3), visit(4), visit(5), visit(6), visit(7), visit(8);
+}
+
 struct StreamAndCollide {
   float omega;      // How far each step goes towards equilibrium.
   float lid_speed;  // In cells a step.
@@ -28,7 +34,7 @@ struct StreamAndCollide {
     float mass = 0;
     float flow_x = 0;
     float flow_y = 0;
-    for (int k = 0; k < 9; ++k) {
+    for_each_direction([&](int k) {
       // What would come from beyond a wall is this cell's own, bounced back. The lid drags it.
       const int dx = k % 3 - 1;
       const int dy = k / 3 - 1;
@@ -43,17 +49,17 @@ struct StreamAndCollide {
       mass += next.moving[k];
       flow_x += dx * next.moving[k];
       flow_y += dy * next.moving[k];
-    }
+    });
     const float u = flow_x / mass;
     const float v = flow_y / mass;
-    for (int k = 0; k < 9; ++k) {
+    for_each_direction([&](int k) {
       const int dx = k % 3 - 1;
       const int dy = k / 3 - 1;
       const float along = 3 * (dx * u + dy * v);
       const float balance =
           weight(k) * mass * (1 + along + along * along / 2 - 1.5F * (u * u + v * v));
       next.moving[k] += omega * (balance - next.moving[k]);
-    }
+    });
     return next;
   }
 };

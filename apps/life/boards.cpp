@@ -43,7 +43,7 @@ Pattern load_any_pattern(const std::filesystem::path& path) {
 Pattern built_in_pattern() {
   constexpr int side = 64;
   Board soup(side, side);
-  std::mt19937 random(7);  // The standard fixes this engine's numbers.
+  std::mt19937 random(28);  // Most soups soon die down. This one lives for over 1000 steps.
   for (int y = 0; y < side / 2; ++y) {
     for (int x = 0; x <= y; ++x) {
       const std::uint8_t cell = random() % 8 < 3;
