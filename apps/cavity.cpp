@@ -19,7 +19,7 @@ PSKEL_FN constexpr float weight(int k) {
   return k == 4 ? 4.0F / 9 : k % 2 == 1 ? 1.0F / 9 : 1.0F / 36;
 }
 
-// GCC would leave a loop this long rolled, and the step would take four times as long.
+// GCC would leave a loop this long rolled, and the step would take three times as long.
 template <class Visit>
 PSKEL_FN void for_each_direction(const Visit& visit) {
   visit(0), visit(1), visit(2), visit(3), visit(4), visit(5), visit(6), visit(7), visit(8);

@@ -112,8 +112,8 @@ TEST_CASE("a Map takes every cell, keeps its input, and takes any arguments that
     // The two roundings of a product and a sum are those of the original's CPU.
     const Array3D<float> volume(2, 3, 4);
     volume(0, 0, 1) = -(1 - 0x1p-13F);
-    Map3D<Array3D<float>, float> in_place(volume, volume, 1 + 0x1p-13F);
-    run_by_common(in_place, method, 1);
+    Map3D<Array3D<float>, float> same_cells(volume, volume, 1 + 0x1p-13F);
+    run_by_common(same_cells, method, 1);
     CHECK((volume(0, 0, 1) == 0 && volume(2, 1, 3) == 213));
   });
 }
