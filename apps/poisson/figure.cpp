@@ -47,8 +47,8 @@ void draw_answers(Picture& picture, const Race& race) {
 
 // Both axes are logarithmic.
 void draw_chart(Picture& picture, const Race& race, std::int64_t last_step) {
-  constexpr Spot corner{130, 506};
-  constexpr Spot size{1115, 244};
+  static constexpr Spot corner{130, 506};
+  static constexpr Spot size{1115, 244};
   const double decades_across = std::log10(std::max<std::int64_t>(last_step, 10));
   const double decades_down = std::ceil(-std::log10(std::clamp(race.tolerance(), 1e-16, 0.1)));
   const auto spot_of = [&](double step, double residual) {

@@ -63,6 +63,7 @@ TEST_CASE("generate gives each cell its position, on any shape") {
     const Array<int, 3> grid(width, height, depth);
     generate(grid, Where{}, on_device());
     std::vector<int> expected;
+    expected.reserve(grid.size());
     for (int n = 0; n < grid.size(); ++n) {
       expected.push_back(Where{}(n % width, n / width % height, n / width / height));
     }

@@ -117,6 +117,7 @@ TEST_CASE("an observer that asks for no cells keeps them on the GPU") {
 TEST_CASE("traces longer than the room for one delivery are whole") {
   const Array<int, 2> grid(400, 300);
   std::vector<Position<2>> everywhere;
+  everywhere.reserve(grid.size());
   for (int n = 0; n < grid.size(); ++n) everywhere.emplace_back(n / 300, n % 300);
   Probes<int, 2> probes(everywhere);
   forced(grid.clone()).run(grid, 150, probes, {.device = device(), .fused_steps = 4});
