@@ -68,8 +68,9 @@ class Neighbours {
   }
 
   // The engines' constructors. Where the whole mask lies in one block, a read is an index.
-  PSKEL_INLINE Neighbours(const T* centre, detail::Strides strides, detail::Place place)
-      : centre_(centre), strides_(strides), place_(place) {}
+  PSKEL_INLINE Neighbours(const T* centre, detail::Strides strides, detail::Place place,
+                          detail::Seam seam = {})
+      : centre_(centre), strides_(strides), seam_(seam), place_(place) {}
 
   // Elsewhere, and in checked mode, a function does each read.
   using Reader = T (*)(const void* context, detail::Index dx, detail::Index dy, detail::Index dz);
@@ -79,11 +80,12 @@ class Neighbours {
  private:
   PSKEL_INLINE T at(detail::Point offset) const {
     if (reader_ != nullptr) return reader_(context_, offset.x, offset.y, offset.z);
-    return centre_[strides_.offset(offset)];
+    return centre_[strides_.offset(offset) - seam_.correction(offset.z)];
   }
 
   const T* centre_ = nullptr;
   detail::Strides strides_;
+  detail::Seam seam_;
   Reader reader_ = nullptr;
   const void* context_ = nullptr;
   detail::Place place_;

@@ -42,16 +42,20 @@ struct Patch {
   void* cells;  // The cell at `origin`.
   Point origin;
   Strides strides;
+  Seam seam = {};  // Its plane is counted from `origin`.
+
+  PSKEL_INLINE Index offset(Point cell) const {
+    return strides.offset(cell - origin) - seam.correction(cell.z - origin.z);
+  }
 
   template <class T>
   PSKEL_INLINE T& at(Point cell) const {
-    return static_cast<T*>(cells)[strides.offset(cell - origin)];
+    return static_cast<T*>(cells)[offset(cell)];
   }
 
   // The same for code that knows only the cell's size.
   void* address(Point cell, std::size_t cell_bytes) const {
-    return static_cast<std::byte*>(cells) +
-           strides.offset(cell - origin) * static_cast<Index>(cell_bytes);
+    return static_cast<std::byte*>(cells) + offset(cell) * static_cast<Index>(cell_bytes);
   }
 };
 
@@ -72,6 +76,7 @@ struct PatchReader {
 struct Sweep {
   const void* inputs[most_layers];  // The box's first cell, in each layer.
   Strides input_strides;
+  Seam seam;  // In the first layer, counted from that cell. A box beside one is a single plane.
   void* output;
   Strides output_strides;
   Point first;  // That cell's position in the grid.

@@ -138,11 +138,12 @@ struct MemorySource {
   Index offset;
   Strides strides;
   Place place;
+  Seam seam = {};  // Only the grid's own ring has one, in rank 3.
 
   template <class Layer>
   PSKEL_INLINE Neighbours<typename Layer::Cell, Rank> neighbours() const {
     return {static_cast<const typename Layer::Cell*>(inputs[Layer::number]) + offset, strides,
-            place};
+            place, Rank == 3 && Layer::number == 0 ? seam : Seam{}};
   }
 };
 

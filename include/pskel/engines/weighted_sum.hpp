@@ -64,10 +64,11 @@ PSKEL_INLINE Result sum_entries(Neighbours<T, Rank> u, const Mask<Weight, Rank>&
 // The same for `Count` cells that lie `stride` apart, which then share the work of each entry.
 template <int Count, class Result, class T, class Weight, int Rank>
 PSKEL_INLINE void sum_entries_of_run(Result* results, const T* first, Index stride, Strides strides,
-                                     const Mask<Weight, Rank>& mask) {
+                                     const Mask<Weight, Rank>& mask, Seam seam = {}) {
   Total<Weight, T> totals[Count];
   for (int k = 0, size = mask.size(); k < size; ++k) {
-    const T* const cells = first + strides.offset(point_of(mask.offset(k)));
+    const Point offset = point_of(mask.offset(k));
+    const T* const cells = first + (strides.offset(offset) - seam.correction(offset.z));
     const Weight weight = mask.weight(k);
 #ifndef __CUDA_ARCH__
     asm volatile("");  // Or GCC 12 merges pairs of entries into a loop that it cannot vectorise.

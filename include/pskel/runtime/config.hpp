@@ -20,13 +20,15 @@
 #endif
 
 // At -O2, GCC leaves a functor's small loops rolled, and then cannot vectorise the loop around it:
-// a 3 x 3 sum ran nine times slower. Old versions forget the command line's -ffp-contract here.
+// a 3 x 3 sum ran nine times slower. Threading jumps makes a branch of two choices on one
+// condition, which data then mispredict. Old versions forget the command line's -ffp-contract here.
 #if defined(__clang__)
 #define PSKEL_HOT_LOOP __attribute__((flatten))
 #elif defined(PSKEL_REPRODUCIBLE)
-#define PSKEL_HOT_LOOP __attribute__((flatten, optimize("O3", "fp-contract=off")))
+#define PSKEL_HOT_LOOP \
+  __attribute__((flatten, optimize("O3", "no-thread-jumps", "fp-contract=off")))
 #else
-#define PSKEL_HOT_LOOP __attribute__((flatten, optimize("O3")))
+#define PSKEL_HOT_LOOP __attribute__((flatten, optimize("O3", "no-thread-jumps")))
 #endif
 
 // Clang warns of each simd loop that it cannot vectorise, but many a sound functor makes one.

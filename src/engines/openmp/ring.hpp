@@ -16,14 +16,21 @@ struct RingLayout {
   RingLayout(const Problem& problem, const Phase& phase)
       : axis(problem.domain.rank == 3 ? 2 : 1),
         reach(problem.domain.reach[axis]),
-        shift(reach + (problem.domain.rank == 2 ? problem.rows_together : 1)),
+        shift(axis == 2 ? reach : reach + (problem.domain.rank == 2 ? problem.rows_together : 1)),
+        row_shift(axis != 2 ? 0 : 1 + (problem.domain.is_star ? 0 : reach)),
         margin((problem.domain.reach * phase.depth)
                    .with(0, align_up(problem.domain.reach.x * phase.depth, 16))),
         grid_slots(phase.depth * (reach + shift) + phase.batch),
         field_slots((phase.depth + 1) * reach + phase.batch) {
+    // Each level starts `reach` rows later than the one before, which may not make up for its
+    // shift.
+    const Index headroom = phase.depth * larger<Index>(row_shift - reach, 0);
+    const Index rows = phase.tile.y + 2 * margin.y + headroom;
+    margin.y += headroom;
+
     // An odd number of cache lines to a row spreads the rows over the cache's sets.
     const Index pitch = align_up(phase.tile.x + 2 * margin.x, 16) | 16;
-    strides = {pitch, pitch * (phase.tile.y + 2 * margin.y)};
+    strides = {pitch, pitch * rows};
     slice_cells = axis == 2 ? strides.plane : strides.row;
   }
 
@@ -45,7 +52,11 @@ struct RingLayout {
   int axis;     // Slices follow each other along this axis. A 1D tile is a single slice.
   Index reach;  // The mask's radius along it.
   Index shift;  // A new slice overwrites the one this far back in the level before.
-  Point margin;
+
+  // A new plane overwrites one that is still being read, so it stays this many rows behind. In that
+  // plane a star reads only the cell under its centre.
+  Index row_shift;
+  Point margin;  // From a slice's first cell to the tile's.
   Index grid_slots;
   Index field_slots;
   Strides strides;
@@ -54,6 +65,7 @@ struct RingLayout {
 
 // Slices are filed under a key, and consecutive keys lie side by side. The first few slots are
 // repeated after the last, so that the slices under one mask are contiguous even where they wrap.
+// The grid's planes are too large and too few for that, so their ring has a Seam instead.
 class Ring {
  public:
   Ring() = default;
@@ -61,7 +73,11 @@ class Ring {
       : memory_(memory),
         slice_bytes_(layout.slice_cells * cell_bytes),
         slots_(layout.slots(layer)),
-        repeated_(2 * layout.reach) {}
+        seam_cells_(layer == 0 && layout.axis == 2 ? layout.slice_cells : 0),
+        repeated_(seam_cells_ > 0 ? 0 : 2 * layout.reach) {}
+
+  // Call this only while the ring holds nothing that is needed.
+  void use_slots(Index slots) { slots_ = slots; }
 
   Index slot_of(Index key) const {
     const Index remainder = key % slots_;
@@ -73,6 +89,8 @@ class Ring {
 
   std::byte* slice(Index slot) const { return memory_ + slot * slice_bytes_; }
 
+  Seam seam_from(Index slot) const { return {room_from(slot), slots_ * seam_cells_}; }
+
   // Call this after writing `count` slices from `slot`.
   void repeat(Index slot, Index count) const {
     const Index slices = smaller(slot + count, repeated_) - slot;
@@ -83,6 +101,7 @@ class Ring {
   std::byte* memory_ = nullptr;
   std::size_t slice_bytes_ = 0;
   Index slots_ = 0;
+  Index seam_cells_ = 0;  // Those of a slice, if there is a seam.
   Index repeated_ = 0;
 };
 

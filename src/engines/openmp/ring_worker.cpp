@@ -26,10 +26,12 @@ Box RingWorker::region(int level) const {
   return tile_.grown(domain_.reach * (pass_.depth - level)).within(domain_.present);
 }
 
-// A ring seen from `slot`, which holds the slice at `slice` along the axis.
-Patch RingWorker::patch(std::size_t layer, Index slot, Index slice) const {
-  return {rings_[layer].slice(slot), (tile_.begin - layout_.margin).with(layout_.axis, slice),
-          layout_.strides};
+// A ring seen from `slot`, which holds a level's slice at `slice` along the axis.
+Patch RingWorker::patch(std::size_t layer, int level, Index slot, Index slice) const {
+  Point corner = tile_.begin - layout_.margin;
+  if (layer == 0) corner.y += level * layout_.row_shift;
+  return {rings_[layer].slice(slot), corner.with(layout_.axis, slice), layout_.strides,
+          rings_[layer].seam_from(slot)};
 }
 
 void RingWorker::advance(const Box& tile) {
@@ -41,6 +43,7 @@ void RingWorker::advance(const Box& tile) {
   const Box reached = region(1).within(domain_.updated).grown(domain_.reach);
   reads_memory_ = layers_ == 1 && reached.within(domain_.whole()) == reached &&
                   region(1).within(domain_.whole()) == region(1);
+  rings_[0].use_slots(layout_.grid_slots - (reads_memory_ ? layout_.reach + layout_.shift : 0));
 
   for (Index front = tile.begin[axis] - reach; front < tile.end[axis] + reach; front += batch_) {
     for (std::size_t layer = 0; layer < layers_ && !reads_memory_; ++layer)
@@ -104,7 +107,7 @@ void RingWorker::load(std::size_t layer, Index first, Index last) {
   for (Index slice = larger(first, all.begin[axis]); slice < smaller(last, all.end[axis]);
        ++slice) {
     const Index slot = rings_[layer].slot_of(slice);
-    const Patch ring = patch(layer, slot, slice);
+    const Patch ring = patch(layer, 0, slot, slice);
     const Box cells = all.with(axis, slice, slice + 1);
     for (Index y = cells.begin.y; y < cells.end.y; ++y) load_row(ring, y, cells.begin.z);
     rings_[layer].repeat(slot, 1);
@@ -116,13 +119,13 @@ Index RingWorker::advance_slices(int level, Box cells) {
   const int axis = layout_.axis;
   const Index first = cells.begin[axis];
   const Index lowest_read = first - layout_.reach;
-  Index last = cells.end[axis];
+  Index last = axis == 2 ? first + 1 : cells.end[axis];
 
   // Stop where a ring wraps, and where fixed slices begin or end.
   for (std::size_t layer = 0; layer < layers_; ++layer) {
     const Index key = layer == 0 ? grid_key(level - 1, lowest_read) : lowest_read;
     const Index slot = rings_[layer].slot_of(key);
-    inputs_[layer] = patch(layer, slot, lowest_read);
+    inputs_[layer] = patch(layer, level - 1, slot, lowest_read);
     last = smaller(last, first + rings_[layer].room_from(slot));
   }
   if (level == 1 && reads_memory_) inputs_[0] = dense_patch(pass_.inputs[0], domain_.extent);
@@ -135,7 +138,7 @@ Index RingWorker::advance_slices(int level, Box cells) {
   cells = cells.with(axis, first, last);
 
   const Patch output =
-      is_last_level ? dense_patch(pass_.output, domain_.extent) : patch(0, slot, first);
+      is_last_level ? dense_patch(pass_.output, domain_.extent) : patch(0, level, slot, first);
   const Box readers = cells.within(domain_.updated);
   const Moment moment = moment_after(pass_.start.step, level - 1, domain_.stages);
   if (const Box reached = readers.grown(domain_.reach);

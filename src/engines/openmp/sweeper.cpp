@@ -34,7 +34,7 @@ void Sweeper::sweep(const Box& cells, const Patch* inputs, const Patch& output, 
   for (piece.begin.z = cells.begin.z; piece.begin.z < cells.end.z; piece.begin.z = piece.end.z) {
     piece.end.z = piece_end(2, piece.begin.z, cut_x || cut_y);
     for (piece.begin.y = cells.begin.y; piece.begin.y < cells.end.y; piece.begin.y = piece.end.y) {
-      piece.end.y = piece_end(1, piece.begin.y, cut_x && domain_.rank == 2);
+      piece.end.y = piece_end(1, piece.begin.y, cut_x && (domain_.rank == 2 || !domain_.is_star));
       for (piece.begin.x = cells.begin.x; piece.begin.x < cells.end.x;
            piece.begin.x = piece.end.x) {
         piece.end.x = piece_end(0, piece.begin.x, false);
@@ -48,8 +48,11 @@ void Sweeper::sweep_one_period(const Box& cells, Point position, const Patch* in
                                const Patch& output) {
   const std::vector<std::size_t>& layer_bytes = work_.problem.layer_bytes;
   for (std::size_t layer = 0; layer < layer_bytes.size(); ++layer) {
-    sweep_.inputs[layer] = inputs[layer].address(cells.begin, layer_bytes[layer]);
+    // The kernel corrects each read for the seam, so this address must not be corrected too.
+    const Patch straight{inputs[layer].cells, inputs[layer].origin, inputs[layer].strides};
+    sweep_.inputs[layer] = straight.address(cells.begin, layer_bytes[layer]);
   }
+  sweep_.seam = {inputs[0].origin.z + inputs[0].seam.plane - cells.begin.z, inputs[0].seam.lap};
   sweep_.input_strides = inputs[0].strides;
   sweep_.output = output.address(cells.begin, work_.kernels.result_bytes);
   sweep_.output_strides = output.strides;

@@ -50,7 +50,7 @@ class RingWorker {
  private:
   Box region(int level) const;
   Index grid_key(int level, Index slice) const { return slice - level * layout_.shift; }
-  Patch patch(std::size_t layer, Index slot, Index slice) const;
+  Patch patch(std::size_t layer, int level, Index slot, Index slice) const;
 
   void look_ahead(Index front);
   void load(std::size_t layer, Index first, Index last);

@@ -28,6 +28,7 @@ struct RowWork {
   const Rule& rule;
   const void* inputs[Rule::layer_count];
   Strides strides;
+  Seam seam;
   Index offset;  // Of the first row, in the inputs.
   Result* output;
   Index output_pitch;
@@ -42,7 +43,8 @@ struct RowWork {
     place.y += Row;
     // Not const: GCC would then keep a struct in memory, and not vectorise.
     Result result = rule.update(
-        MemorySource<Rule::rank>{inputs, offset + Row * strides.row + x, strides, place}, Stage);
+        MemorySource<Rule::rank>{inputs, offset + Row * strides.row + x, strides, place, seam},
+        Stage);
     if constexpr (Row + 1 < Rows) update_column<Rows, Row + 1>(x);
     output[Row * output_pitch + x] = result;
   }
@@ -58,20 +60,22 @@ struct RowWork {
     }
   }
 
+  template <int Rows>
+  PSKEL_FLAT void update_vectors(Index start, Index count) const noexcept {
+#pragma omp simd
+    for (Index n = 0; n < count; ++n) update<Rows>(start + n);
+  }
+
   // The middle of a row is done in whole vectors that start on cache lines. Each ragged end is one
   // more vector, which overlaps the middle: a pure functor may see a cell twice.
   template <int Rows>
   PSKEL_FLAT void update_rows(Index width) const noexcept {
     const auto to_line = -reinterpret_cast<std::uintptr_t>(output) % cache_line_bytes;
     const auto head = static_cast<Index>(to_line / sizeof(Result) % lanes);
-    for (Index begin = 0; begin < width;) {
-      const bool is_ragged = begin < head || width - begin < lanes;
-      const Index start = smaller(begin, width - lanes);
-      const Index count = (is_ragged ? lanes : width - begin) & -lanes;
-#pragma omp simd
-      for (Index n = 0; n < count; ++n) update<Rows>(start + n);
-      begin = begin < head ? head : start + count;
-    }
+    const Index middle = (width - head) & -lanes;
+    if (head > 0) update_vectors<Rows>(0, lanes);
+    update_vectors<Rows>(head, middle);
+    if (head + middle < width) update_vectors<Rows>(width - lanes, lanes);
   }
 
   // WeightedSum takes a stretch of cells through the mask together, so that its loop vectorises.
@@ -79,7 +83,7 @@ struct RowWork {
     const auto* const cells = static_cast<const typename Rule::Cell*>(inputs[0]) + offset;
     for (Index next = 0; next < width; next += lanes) {
       const Index x = smaller(next, width - lanes);
-      sum_entries_of_run<lanes>(output + x, cells + x, 1, strides, rule.mask);
+      sum_entries_of_run<lanes>(output + x, cells + x, 1, strides, rule.mask, seam);
     }
   }
 
@@ -116,6 +120,7 @@ PSKEL_FLAT void sweep_rows(const Rule& rule, Sweep& sweep) {
   RowWork<Rule, Stage> row{rule,
                            {},
                            sweep.input_strides,
+                           Rule::rank == 3 ? sweep.seam : Seam{},
                            0,
                            output,
                            output_strides.row,
@@ -129,6 +134,8 @@ PSKEL_FLAT void sweep_rows(const Rule& rule, Sweep& sweep) {
       row.output = output + output_strides.offset({0, y, z});
       row.first.y = static_cast<int>(first.y + y);
       row.first.z = static_cast<int>(first.z + z);
+      // Hides how these two change, or GCC would keep a pointer on the stack for each read.
+      asm("" : "+r"(row.offset), "+r"(row.output));
       sweep.lookahead.fetch_some();
       y += row.update_next_rows(size.x, sweep.pairs_rows && y + 1 < size.y);
     }
