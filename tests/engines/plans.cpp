@@ -50,6 +50,13 @@ TEST_CASE("a large grid is fused, on every thread") {
   CHECK((on_gpu.engine == EngineKind::strips && on_gpu.depth == 16));
 }
 
+TEST_CASE("a grid in the cache is fused only where its threads would mostly wait for each other") {
+  CHECK(plan_openmp(heat(256, 256, 480), server).front().engine == EngineKind::rings);
+  CHECK(plan_openmp(heat(1024, 1024, 480), server).front().engine == EngineKind::rows);
+  const CpuFacts alone{.threads = 1, .level2_bytes = server.level2_bytes};
+  CHECK(plan_openmp(heat(256, 256, 480), alone).front().engine == EngineKind::rows);
+}
+
 TEST_CASE("slabs take exactly their steps, with enough a visit to hide the copies") {
   const Problem problem = heat(65536, 65536, 4000);
   const SlabLayout layout = slab_layout(problem, std::size_t{4} << 30);

@@ -75,6 +75,21 @@ TEST_CASE("a functor that nvcc also compiled elsewhere stays on the CPU here, an
   CHECK_REFUSED(DeviceError, reason.c_str(), heat.run(plate, 3, {.device = Device::cuda}));
 }
 
+// The rows are wide enough for vectors, and the planes many enough for the ring to wrap.
+TEST_CASE("WeightedSum reads across the seam of a ring of planes") {
+  Mask<float, 3> mask;
+  mask.add({0, 0, -2}, 1).add({1, -1, 0}, -1).add({-2, 1, 1}, 1).add({0, 2, 2}, 1);
+  Array<float, 3> expected(70, 9, 40);
+  for (int n = 0; float& cell : expected) cell = static_cast<float>(n++ * 7 % 31);
+  const Array<float, 3> fused = expected.clone();
+
+  Stencil sum(mask, edge::reflect, WeightedSum{});
+  sum.run(expected, 6, {.device = Device::sequential});
+  detail::Access::overrides(sum).engine = detail::EngineKind::rings;
+  CHECK(sum.run(fused, 6, {.device = Device::openmp, .fused_steps = 3}).fused_steps == 3);
+  CHECK(cells_of(fused) == cells_of(expected));  // These are small whole numbers, so none rounds.
+}
+
 // For the mixed program in endurance.cpp.
 void add_one_with_host_compiler(const Array<int, 2>& grid) {
   Stencil(star<2, 1>, edge::clamp, AddOne{}).run(grid, 1, {.device = Device::openmp});

@@ -48,7 +48,7 @@ class CpuPlanner {
   double memory_cost() const {
     const auto cell_bytes = static_cast<double>(2 * problem_.cell_bytes() + problem_.field_bytes());
     const bool cached = cell_bytes * static_cast<double>(domain_.extent.volume()) <=
-                        static_cast<double>(threads_ * ring_budget());
+                        static_cast<double>(threads_ * cache_budget());
     return cached ? cached_step_cost : memory_step_cost(threads_ * cpu_.processes);
   }
 
@@ -56,7 +56,11 @@ class CpuPlanner {
     return RingLayout(problem_, phase).bytes(problem_);
   }
 
-  std::size_t ring_budget() const { return smaller(cpu_.level2_bytes, most_ring_bytes); }
+  std::size_t cache_budget() const { return smaller(cpu_.level2_bytes, most_cache_bytes); }
+
+  std::size_t ring_budget() const {
+    return cache_budget() / 4 * ring_quarters.at(domain_.rank - 1);
+  }
 
   Phase completed(Phase phase) const {
     if (problem_.overrides.tile.x > 0) phase.tile = problem_.overrides.tile;
@@ -75,6 +79,8 @@ class CpuPlanner {
           (update_cost() + row_cost) * width_cost * overlap(domain_, phase.tile, phase.depth - 1) +
           pass_cost * overlap(domain_, phase.tile, 2 * phase.depth) / phase.depth;
     }
+    const double own_cells = static_cast<double>(domain_.extent.volume()) / phase.threads;
+    phase.cost += meeting_cost(phase.threads) / (own_cells * phase.depth);
     return phase;
   }
 
@@ -90,7 +96,7 @@ class CpuPlanner {
     // Where the planes under the mask overflow the cache, take a band of rows through many planes.
     const auto row_bytes = static_cast<Index>(problem_.cell_bytes()) * tile.x;
     const Index rows =
-        static_cast<Index>(ring_budget() / 2) / (row_bytes * (2 * domain_.reach.z + 1));
+        static_cast<Index>(cache_budget() / 2) / (row_bytes * (2 * domain_.reach.z + 1));
     if (domain_.rank == 3 && rows < extent.y) {
       tile.y = even_length(extent.y, smaller(tile.y, std::clamp(rows, band_rows / 2, band_rows)));
       const Index bands = Tiles(domain_.whole(), tile.with(2, extent.z)).count();

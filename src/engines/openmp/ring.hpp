@@ -22,8 +22,7 @@ struct RingLayout {
                    .with(0, align_up(problem.domain.reach.x * phase.depth, 16))),
         grid_slots(phase.depth * (reach + shift) + phase.batch),
         field_slots((phase.depth + 1) * reach + phase.batch) {
-    // Each level starts `reach` rows later than the one before, which may not make up for its
-    // shift.
+    // A level starts `reach` rows after the one before, which may not make up for its shift.
     const Index headroom = phase.depth * larger<Index>(row_shift - reach, 0);
     const Index rows = phase.tile.y + 2 * margin.y + headroom;
     margin.y += headroom;

@@ -43,6 +43,7 @@ void RingWorker::advance(const Box& tile) {
   const Box reached = region(1).within(domain_.updated).grown(domain_.reach);
   reads_memory_ = layers_ == 1 && reached.within(domain_.whole()) == reached &&
                   region(1).within(domain_.whole()) == region(1);
+  // Without level 0 the ring is shorter, and leaves more of the cache.
   rings_[0].use_slots(layout_.grid_slots - (reads_memory_ ? layout_.reach + layout_.shift : 0));
 
   for (Index front = tile.begin[axis] - reach; front < tile.end[axis] + reach; front += batch_) {
@@ -119,7 +120,7 @@ Index RingWorker::advance_slices(int level, Box cells) {
   const int axis = layout_.axis;
   const Index first = cells.begin[axis];
   const Index lowest_read = first - layout_.reach;
-  Index last = axis == 2 ? first + 1 : cells.end[axis];
+  Index last = axis == 2 ? first + 1 : cells.end[axis];  // Each plane has its own seam.
 
   // Stop where a ring wraps, and where fixed slices begin or end.
   for (std::size_t layer = 0; layer < layers_; ++layer) {

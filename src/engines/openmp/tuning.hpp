@@ -22,12 +22,16 @@ inline constexpr double wide_row_cost = 1.2;
 // bands of 8 or 40.
 inline constexpr Index band_rows = 20;
 
-// From 8 to 32 rows made no difference; 4 were 7% slower.
-inline constexpr int batch_rows = 8;
+// From 8 to 32 rows made no difference, and 4 were 7% slower. On a Skylake, 8 were 5% slower.
+inline constexpr int batch_rows = 16;
 
-// A ring fills the second cache, up to this. On 16 threads of a Xeon with 2 MiB a core, rings of
-// 1.7 MB ran at 0.76 of the best plan.
-inline constexpr std::size_t most_ring_bytes = 1 << 20;
+// A thread counts on its second cache, up to this. On 16 threads of a Xeon with 2 MiB a core, rings
+// of 1.7 MB ran at 0.76 of the best plan.
+inline constexpr std::size_t most_cache_bytes = 1 << 20;
+
+// How much of that a ring may fill, by rank. In 3D the planes on their way from and to memory need
+// room too: a ring that filled it ran at 0.82 of one like this on that Xeon, and 0.87 on a Skylake.
+inline constexpr std::array<std::size_t, 3> ring_quarters{4, 4, 3};
 
 // A thread gets enough work to hide a barrier, and enough tiles to finish with the others.
 inline constexpr Index reads_for_each_thread = 40'000;
@@ -41,6 +45,9 @@ inline constexpr double unhidden_share = 0.5;
 inline constexpr double cached_step_cost = 0.3;
 inline constexpr double ring_pass_cost = 1.25;
 inline constexpr double row_overhead_cells = 400;  // On 640^3, whole rows gave 4.9 and halves 4.4.
+
+// The threads meet after each pass. So on 256^2, a Xeon's were half as fast again at depth 8.
+constexpr double meeting_cost(int threads) { return threads > 1 ? 3000 * smaller(threads, 8) : 0; }
 
 // Large cells are seldom vectorised: D2Q9, of 36 bytes, ran at 0.12.
 inline constexpr std::size_t largest_vector_cell_bytes = 16;
