@@ -44,6 +44,7 @@ Status wait_for_event(StreamHandle, EventHandle) noexcept { return no_device; }
 Status milliseconds_between(EventHandle, EventHandle, float&) noexcept { return no_device; }
 
 Status local_bytes(const void*, std::size_t&) noexcept { return no_device; }
+Status source_architecture(const void*, int&) noexcept { return no_device; }
 Status resident_blocks(const void*, int, std::size_t, int&) noexcept { return no_device; }
 Status allow_shared_bytes(const void*, std::size_t) noexcept { return no_device; }
 Status launch(const Launch&, void**) noexcept { return no_device; }

@@ -32,6 +32,7 @@ struct Launch {
   std::array<unsigned, 3> threads;
   std::size_t shared_bytes;
   StreamHandle stream;
+  bool starts_early = false;  // While the kernel before is ending. It must then wait by itself.
 };
 
 // Memory as rows and planes.
@@ -76,6 +77,8 @@ Status wait_for_event(StreamHandle stream, EventHandle event) noexcept;
 Status milliseconds_between(EventHandle start, EventHandle stop, float& milliseconds) noexcept;
 
 Status local_bytes(const void* kernel, std::size_t& bytes) noexcept;
+// What the kernel's source was compiled for, such as 90. The GPU may be newer.
+Status source_architecture(const void* kernel, int& architecture) noexcept;
 Status resident_blocks(const void* kernel, int threads, std::size_t shared_bytes,
                        int& blocks) noexcept;
 Status allow_shared_bytes(const void* kernel, std::size_t bytes) noexcept;

@@ -126,6 +126,13 @@ Status local_bytes(const void* kernel, std::size_t& bytes) noexcept {
   return {status};
 }
 
+Status source_architecture(const void* kernel, int& architecture) noexcept {
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, kernel);
+  architecture = attributes.ptxVersion;
+  return {status};
+}
+
 Status resident_blocks(const void* kernel, int threads, std::size_t shared_bytes,
                        int& blocks) noexcept {
   return {cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes)};
@@ -137,9 +144,17 @@ Status allow_shared_bytes(const void* kernel, std::size_t bytes) noexcept {
 }
 
 Status launch(const Launch& shape, void** arguments) noexcept {
-  const dim3 threads(shape.threads[0], shape.threads[1], shape.threads[2]);
-  return {cudaLaunchKernel(shape.kernel, dim3(shape.blocks), threads, arguments, shape.shared_bytes,
-                           shape.stream)};
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{
+      .gridDim = dim3(shape.blocks),
+      .blockDim = {shape.threads[0], shape.threads[1], shape.threads[2]},
+      .dynamicSmemBytes = shape.shared_bytes,
+      .stream = shape.stream,
+      .attrs = &early,
+      .numAttrs = shape.starts_early ? 1U : 0U};
+  return {cudaLaunchKernelExC(&config, shape.kernel, arguments)};
 }
 
 void push_range(const char* name) noexcept { nvtxRangePushA(name); }

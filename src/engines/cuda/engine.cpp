@@ -20,6 +20,12 @@ class CudaEngine final : public Engine {
 
   void prepare(const Phase& phase) override {
     if (phase.engine == EngineKind::strips && !rim_) rim_ = std::make_unique<Rim>();
+    if (phase.engine == EngineKind::tiles) {
+      // Older code has no wait in await_kernel_before, even on a newer GPU.
+      int architecture = 0;
+      check(cuda_api::source_architecture(kernels_.tiles, architecture), "loading the tile kernel");
+      tiles_start_early_ = architecture >= 90;
+    }
   }
 
   void advance(const Phase& phase, const Pass& pass) override {
@@ -108,7 +114,8 @@ class CudaEngine final : public Engine {
             static_cast<unsigned>(layout.block_count),
             {threads, 1, 1},
             tile_shared_bytes(work_.problem, layout.buffer_cells),
-            stream},
+            stream,
+            tiles_start_early_ && interior.empty()},
            layout, "launching the tile kernel");
   }
 
@@ -152,6 +159,8 @@ class CudaEngine final : public Engine {
   Allocation scratch_;
   std::unique_ptr<Rim> rim_;
   Pass pass_{};
+  // On 256^2 this gave 13% more, as did a CUDA graph; one persistent kernel gave 7%.
+  bool tiles_start_early_ = false;
 };
 
 }  // namespace

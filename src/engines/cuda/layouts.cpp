@@ -25,8 +25,12 @@ Index whole_lines(Index cells) { return align_up(cells, allocation_alignment); }
 }  // namespace
 
 DirectLaunch direct_launch(const Domain& domain, const Box& cells, int run, bool whole_blocks) {
+  // With a large mask, a warp at a face is slow, and its whole block waits. So those warps get
+  // blocks of their own: a 5 x 5 median gained 3%.
+  const Index widest_in_plane = domain.points > 9 ? warp_lanes : 128;
+  const Index widest = domain.rank == 1 ? direct_threads : domain.rank == 2 ? widest_in_plane : 64;
+
   // A narrow grid gets narrow, tall blocks, so that few threads fall outside it.
-  const Index widest = domain.rank == 1 ? direct_threads : domain.rank == 2 ? 128 : 64;
   const auto fit = [](Index extent, Index most) {
     return static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(smaller(extent, most))));
   };

@@ -175,6 +175,13 @@ struct Tile {
   }
 };
 
+// On a small grid the gap between two passes counts, so the tile kernel may be started early.
+__device__ __forceinline__ void await_kernel_before() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 template <class Rule, int Run>
 __global__ void __launch_bounds__(most_tile_threads, sizeof(typename Rule::Cell) <= 8 ? 2 : 1)
     tile_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
@@ -184,6 +191,7 @@ __global__ void __launch_bounds__(most_tile_threads, sizeof(typename Rule::Cell)
   for (; number >= region->counts.volume(); ++region) number -= region->counts.volume();
   const IntBox cells = flat<Rule::rank>((*region)[number]);
   Tile<Rule> tile{rule, pass, layout};
+  await_kernel_before();
   tile.load(cells, typename Rule::Layers{});
   for (int level = 1; level <= pass.depth; ++level) tile.template advance<Run>(cells, level);
   tile.store(cells);
