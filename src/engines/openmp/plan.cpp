@@ -52,6 +52,12 @@ class CpuPlanner {
     return cached ? cached_step_cost : memory_step_cost(threads_ * cpu_.processes);
   }
 
+  double width_cost(Index width) const {
+    const auto bytes = static_cast<Index>(problem_.cell_bytes() + problem_.field_bytes()) * width;
+    if (domain_.rank > 1 && !cpu_.is_amd && bytes > widest_row_bytes) return wide_row_cost;
+    return domain_.rank == 3 && width < domain_.extent.x ? cut_row_cost : 1;
+  }
+
   std::size_t ring_bytes(const Phase& phase) const {
     return RingLayout(problem_, phase).bytes(problem_);
   }
@@ -71,13 +77,10 @@ class CpuPlanner {
       phase.cost = update_cost() + memory_cost();
     } else {
       const double row_cost = row_overhead_cells / static_cast<double>(phase.tile.x);
-      const auto row =
-          static_cast<Index>(problem_.cell_bytes() + problem_.field_bytes()) * phase.tile.x;
-      const double width_cost = !cpu_.is_amd && row > widest_row_bytes ? wide_row_cost : 1;
       const double pass_cost = unhidden_share * memory_cost() + ring_pass_cost;
-      phase.cost =
-          (update_cost() + row_cost) * width_cost * overlap(domain_, phase.tile, phase.depth - 1) +
-          pass_cost * overlap(domain_, phase.tile, 2 * phase.depth) / phase.depth;
+      phase.cost = (update_cost() + row_cost) * width_cost(phase.tile.x) *
+                       overlap(domain_, phase.tile, phase.depth - 1) +
+                   pass_cost * overlap(domain_, phase.tile, phase.depth) / phase.depth;
     }
     const double own_cells = static_cast<double>(domain_.extent.volume()) / phase.threads;
     phase.cost += meeting_cost(phase.threads) / (own_cells * phase.depth);

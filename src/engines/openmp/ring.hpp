@@ -20,7 +20,8 @@ struct RingLayout {
         row_shift(axis != 2 ? 0 : 1 + (problem.domain.is_star ? 0 : reach)),
         margin((problem.domain.reach * phase.depth)
                    .with(0, align_up(problem.domain.reach.x * phase.depth, 16))),
-        grid_slots(phase.depth * (reach + shift) + phase.batch),
+        level_slots(problem.domain.rank == 1 ? 0 : reach + shift),
+        grid_slots(problem.domain.rank == 1 ? 2 : phase.depth * level_slots + phase.batch),
         field_slots((phase.depth + 1) * reach + phase.batch) {
     // A level starts `reach` rows after the one before, which may not make up for its shift.
     const Index headroom = phase.depth * larger<Index>(row_shift - reach, 0);
@@ -55,7 +56,8 @@ struct RingLayout {
   // A new plane overwrites one that is still being read, so it stays this many rows behind. In that
   // plane a star reads only the cell under its centre.
   Index row_shift;
-  Point margin;  // From a slice's first cell to the tile's.
+  Point margin;       // From a slice's first cell to the tile's.
+  Index level_slots;  // What each level keeps for later. On a line, two slots take turns.
   Index grid_slots;
   Index field_slots;
   Strides strides;

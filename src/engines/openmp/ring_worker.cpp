@@ -44,7 +44,7 @@ void RingWorker::advance(const Box& tile) {
   reads_memory_ = layers_ == 1 && reached.within(domain_.whole()) == reached &&
                   region(1).within(domain_.whole()) == region(1);
   // Without level 0 the ring is shorter, and leaves more of the cache.
-  rings_[0].use_slots(layout_.grid_slots - (reads_memory_ ? layout_.reach + layout_.shift : 0));
+  rings_[0].use_slots(layout_.grid_slots - (reads_memory_ ? layout_.level_slots : 0));
 
   for (Index front = tile.begin[axis] - reach; front < tile.end[axis] + reach; front += batch_) {
     for (std::size_t layer = 0; layer < layers_ && !reads_memory_; ++layer)

@@ -18,6 +18,9 @@ inline constexpr std::array<Index, 3> row_bytes{2048, 4096, 8192};
 inline constexpr Index widest_row_bytes = 4096;
 inline constexpr double wide_row_cost = 1.2;
 
+// In 3D, memory streams less well where a tile cuts the rows. A 13-point star lost an eighth.
+inline constexpr double cut_row_cost = 1.1;
+
 // One step of a 13-point star on that Xeon: 3.8 plane by plane, 5.9 in bands of 20 rows, and 5.5 in
 // bands of 8 or 40.
 inline constexpr Index band_rows = 20;
