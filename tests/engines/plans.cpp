@@ -57,6 +57,17 @@ TEST_CASE("a grid in the cache is fused only where its threads would mostly wait
   CHECK(plan_openmp(heat(256, 256, 480), alone).front().engine == EngineKind::rows);
 }
 
+TEST_CASE("a grid in the cache is fused if its faces are not fixed, since those cells are slow") {
+  const CpuFacts alone{.threads = 1, .level2_bytes = server.level2_bytes};
+  for (const edge::Rule rule : {edge::Rule::clamp, edge::Rule::periodic}) {
+    Problem problem = heat(256, 256, 480);
+    Edges edges;
+    edges.fill({rule});
+    problem.domain = make_domain(make_shape(256, 256), footprint_of(star<2, 1>), edges);
+    CHECK(plan_openmp(problem, alone).front().engine == EngineKind::rings);
+  }
+}
+
 TEST_CASE("slabs take exactly their steps, with enough a visit to hide the copies") {
   const Problem problem = heat(65536, 65536, 4000);
   const SlabLayout layout = slab_layout(problem, std::size_t{4} << 30);

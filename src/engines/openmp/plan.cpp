@@ -12,6 +12,10 @@ namespace {
 
 using namespace cpu_tuning;
 
+double cells_in(const Box& box) {
+  return box.empty() ? 0 : static_cast<double>(box.size().volume());
+}
+
 class CpuPlanner {
  public:
   CpuPlanner(const Problem& problem, const CpuFacts& cpu)
@@ -40,9 +44,19 @@ class CpuPlanner {
 
  private:
   // Costs are for one cell, in units of a five-point update in the first cache.
+  double reads_cost() const { return larger(1.0, static_cast<double>(domain_.points) / 5); }
+
   double update_cost() const {
-    const double reads = larger(1.0, static_cast<double>(domain_.points) / 5);
-    return problem_.cell_bytes() > largest_vector_cell_bytes ? reads * scalar_cost : reads;
+    return reads_cost() * (problem_.cell_bytes() > largest_vector_cell_bytes ? scalar_cost : 1);
+  }
+
+  // One step a pass takes the cells beside the faces singly. The first thread has most of them.
+  double faces_cost(int threads) const {
+    const int axis = domain_.rank - 1;
+    const Box share = domain_.whole().with(axis, 0, div_up(domain_.extent[axis], threads));
+    const Box updated = share.within(domain_.updated);
+    const double at_faces = cells_in(updated) - cells_in(updated.within(domain_.inner));
+    return face_cell_cost * reads_cost() * at_faces / cells_in(share);
   }
 
   double memory_cost() const {
@@ -74,7 +88,7 @@ class CpuPlanner {
     const Index tiles = Tiles(domain_.whole(), phase.tile).count();
     phase.threads = static_cast<int>(smaller<Index>(threads_, tiles));
     if (phase.depth == 1) {
-      phase.cost = update_cost() + memory_cost();
+      phase.cost = update_cost() + memory_cost() + faces_cost(phase.threads);
     } else {
       const double row_cost = row_overhead_cells / static_cast<double>(phase.tile.x);
       const double pass_cost = unhidden_share * memory_cost() + ring_pass_cost;

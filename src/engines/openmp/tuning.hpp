@@ -52,6 +52,9 @@ inline constexpr double row_overhead_cells = 400;  // On 640^3, whole rows gave 
 // The threads meet after each pass. So on 256^2, a Xeon's were half as fast again at depth 8.
 constexpr double meeting_cost(int threads) { return threads > 1 ? 3000 * smaller(threads, 8) : 0; }
 
+// Beside a face, the rows engine makes a call for each read: some 16 ns on a Skylake.
+inline constexpr double face_cell_cost = 300;
+
 // Large cells are seldom vectorised: D2Q9, of 36 bytes, ran at 0.12.
 inline constexpr std::size_t largest_vector_cell_bytes = 16;
 inline constexpr double scalar_cost = 40;
