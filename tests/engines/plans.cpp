@@ -10,6 +10,7 @@ using namespace pskel::detail;
 namespace {
 
 const CpuFacts server{.threads = 16, .level2_bytes = 2 << 20};
+const CpuFacts one_core{.threads = 1, .level2_bytes = 2 << 20};
 const GpuFacts card{.multiprocessors = 132,
                     .shared_bytes = 227 << 10,
                     .direct_run = 4,
@@ -19,6 +20,14 @@ const GpuFacts card{.multiprocessors = 132,
 Problem heat(int width, int height, std::int64_t steps, int most_depth = 1000) {
   return {
       make_domain(make_shape(width, height), footprint_of(star<2, 1>), {}), {4}, steps, most_depth};
+}
+
+EngineKind engine_for_square(int side, edge::Rule rule, const CpuFacts& cpu) {
+  Edges edges;
+  edges.fill({rule});
+  Problem problem = heat(side, side, 480);
+  problem.domain = make_domain(make_shape(side, side), footprint_of(star<2, 1>), edges);
+  return plan_openmp(problem, cpu).front().engine;
 }
 
 }  // namespace
@@ -51,21 +60,14 @@ TEST_CASE("a large grid is fused, on every thread") {
 }
 
 TEST_CASE("a grid in the cache is fused only where its threads would mostly wait for each other") {
-  CHECK(plan_openmp(heat(256, 256, 480), server).front().engine == EngineKind::rings);
-  CHECK(plan_openmp(heat(1024, 1024, 480), server).front().engine == EngineKind::rows);
-  const CpuFacts alone{.threads = 1, .level2_bytes = server.level2_bytes};
-  CHECK(plan_openmp(heat(256, 256, 480), alone).front().engine == EngineKind::rows);
+  CHECK(engine_for_square(256, edge::Rule::fixed, server) == EngineKind::rings);
+  CHECK(engine_for_square(1024, edge::Rule::fixed, server) == EngineKind::rows);
+  CHECK(engine_for_square(256, edge::Rule::fixed, one_core) == EngineKind::rows);
 }
 
 TEST_CASE("a grid in the cache is fused if its faces are not fixed, since those cells are slow") {
-  const CpuFacts alone{.threads = 1, .level2_bytes = server.level2_bytes};
-  for (const edge::Rule rule : {edge::Rule::clamp, edge::Rule::periodic}) {
-    Problem problem = heat(256, 256, 480);
-    Edges edges;
-    edges.fill({rule});
-    problem.domain = make_domain(make_shape(256, 256), footprint_of(star<2, 1>), edges);
-    CHECK(plan_openmp(problem, alone).front().engine == EngineKind::rings);
-  }
+  CHECK(engine_for_square(256, edge::Rule::clamp, one_core) == EngineKind::rings);
+  CHECK(engine_for_square(256, edge::Rule::periodic, one_core) == EngineKind::rings);
 }
 
 TEST_CASE("slabs take exactly their steps, with enough a visit to hide the copies") {
