@@ -70,6 +70,12 @@ TEST_CASE("a grid in the cache is fused if its faces are not fixed, since those 
   CHECK(engine_for_square(256, edge::Rule::periodic, one_core) == EngineKind::rings);
 }
 
+TEST_CASE("large cells take one step a pass where fusing promises next to nothing") {
+  const CpuFacts two_cores{.threads = 2, .level2_bytes = 1 << 20, .is_amd = true};
+  const Domain lattice = make_domain(make_shape(4000, 4000), footprint_of(box<2, 1>), {});
+  CHECK(plan_openmp({lattice, {36}, 12, 1000}, two_cores).front().engine == EngineKind::rows);
+}
+
 TEST_CASE("slabs take exactly their steps, with enough a visit to hide the copies") {
   const Problem problem = heat(65536, 65536, 4000);
   const SlabLayout layout = slab_layout(problem, std::size_t{4} << 30);

@@ -98,6 +98,7 @@ class CpuPlanner {
     }
     const double own_cells = static_cast<double>(domain_.extent.volume()) / phase.threads;
     phase.cost += meeting_cost(phase.threads) / (own_cells * phase.depth);
+    if (phase.depth > 1) phase.cost *= least_fused_gain;
     return phase;
   }
 

@@ -59,4 +59,7 @@ inline constexpr double face_cell_cost = 300;
 inline constexpr std::size_t largest_vector_cell_bytes = 16;
 inline constexpr double scalar_cost = 40;
 
+// A near tie goes to one step a pass. D2Q9 was estimated 1% faster fused, and ran a tenth slower.
+inline constexpr double least_fused_gain = 1.02;
+
 }  // namespace pskel::detail::cpu_tuning
