@@ -12,7 +12,7 @@ CudaError::CudaError(int code, std::string_view message, std::source_location wh
                          cuda_api::error_name(code), ", code ", code, ") at ", where.file_name(),
                          ':', where.line())),
       code_(code),
-      message_(message),
+      message_(std::make_shared<const std::string>(message)),
       where_(where) {}
 
 const char* CudaError::name() const noexcept { return cuda_api::error_name(code_); }

@@ -10,6 +10,12 @@ static_assert(std::is_base_of_v<std::runtime_error, Error> && std::is_base_of_v<
               std::is_base_of_v<CudaError, CudaMallocError> &&
               std::is_base_of_v<CudaError, CudaCopyError> && std::is_base_of_v<Error, ShapeError> &&
               std::is_base_of_v<Error, DeviceError> && std::is_base_of_v<Error, IoError>);
+
+// An exception is copied as it is thrown, maybe when memory has just run out.
+template <class... Errors>
+constexpr bool copy_safely = (std::is_nothrow_copy_constructible_v<Errors> && ...);
+static_assert(copy_safely<Error, ShapeError, DeviceError, IoError, MemoryError, DivergedError,
+                          CudaError, CudaMallocError, CudaCopyError>);
 static_assert(!std::is_copy_constructible_v<DeviceBuffer<int>> &&
               std::is_nothrow_move_constructible_v<DeviceBuffer<int>> &&
               !std::is_copy_constructible_v<PinnedBuffer<int>> &&

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <source_location>
 #include <stdexcept>
 #include <string>
@@ -58,19 +59,23 @@ class CudaError : public Error {
   CudaError(int code, std::string_view message,
             std::source_location where = std::source_location::current());
 
+  // With these two, a move is a copy, and leaves the message whole.
+  CudaError(const CudaError&) = default;
+  CudaError& operator=(const CudaError&) = default;
+
   /// The `cudaError_t`, its name and CUDA's description of it.
   int code() const noexcept { return code_; }
   const char* name() const noexcept;
   const char* text() const noexcept;
 
   /// What the caller was doing, and where.
-  const std::string& message() const noexcept { return message_; }
+  const std::string& message() const noexcept { return *message_; }
   const char* file() const noexcept { return where_.file_name(); }
   int line() const noexcept { return static_cast<int>(where_.line()); }
 
  private:
   int code_;
-  std::string message_;
+  std::shared_ptr<const std::string> message_;  // Shared, so that a copy cannot throw.
   std::source_location where_;
 };
 
