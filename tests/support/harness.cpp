@@ -68,6 +68,7 @@ Variable::~Variable() { before_ ? setenv(name_, before_->c_str(), 1) : unsetenv(
 Outcome run_command(const std::string& command) {
   const std::string here = fs::current_path();
   const ScratchFolder streams;
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests type commands as a user would.
   const int status = std::system(("(cd '" + here + "' && " + command + ") >out 2>err").c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file("out"), read_file("err")};
 }
