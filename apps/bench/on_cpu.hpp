@@ -32,7 +32,7 @@ PSKEL_FLAT void step_row(const HandStep<Model> step, Stretch cells) {
   const std::int64_t row = step.extent.index(0, y, z);
   const int first = step.is_inside(radius, y, z) ? std::clamp(radius, begin, end) : end;
   const int last = std::clamp(step.extent.width - radius, first, end);
-#pragma omp simd
+  PSKEL_SIMD_LOOP
   for (std::int64_t index = row + first; index < row + last; ++index)
     step.out[index] = step.inside(index);
   if (step.wall == Wall::fixed) {

@@ -26,11 +26,12 @@ void* upload_counted(SharedArgs* args, Transfers& transfers) {
 
 }  // namespace
 
-void offer_to_run(SharedArgs* args, void*& device_cells, Fault*& note) {
+void offer_to_run(SharedArgs* args, void*& device_cells) {
   const Binding::Open* const binding = Binding::open();
-  if (binding == nullptr || binding->terms.side == Side::host) return;
-  device_cells = upload_counted(args, binding->terms.transfers);
-  note = binding->note;
+  if (binding == nullptr || args == nullptr) return;
+  binding->refuse_if_written(args->storage, "an Args");
+  if (binding->terms.side == Side::device)
+    device_cells = upload_counted(args, binding->terms.transfers);
 }
 
 SharedArgs* create_args(Shape shape, std::size_t cell_bytes, void*& host_cells) {

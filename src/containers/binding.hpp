@@ -5,7 +5,6 @@
 
 #include "pskel/containers/fault.hpp"
 #include "pskel/containers/grid.hpp"
-#include "pskel/runtime/buffer.hpp"
 
 namespace pskel::detail {
 
@@ -18,29 +17,36 @@ class Binding {
   struct Terms {
     Side side;
     Transfers& transfers;
-    const Grid* written;  // A View of this grid is refused.
-    bool notes_faults;    // Whether the kernels check their reads.
+    const Grid* written;  // A functor that holds this grid's cells is refused.
   };
 
   Binding(const void* functor, CopyFunction copy, const Terms& terms);
 
   void* functor() const { return copy_.get(); }
 
-  // Where a kernel on the GPU notes a fault; null if none is looked for, and on the CPU.
-  Fault* note() const { return const_cast<Fault*>(note_.data()); }
+  // Whether a kernel on the GPU has recorded a fault so far. It does not wait for any.
+  bool has_fault() const;
 
-  // If there is a note, waits for the stream's work and reads it.
-  void throw_any_fault(StreamHandle stream) const;
+  // Call these once the kernels have ended.
+  void throw_any_fault() const;
+  void forget_fault() const { *record_ = {}; }
 
-  // The binding that this thread is making, if any, and its terms.
+  // The binding that this thread is making, if any.
   struct Open {
     const Terms& terms;
-    Fault* note;
+    Fault* record;
+
+    // `what` is "a view", for example.
+    void refuse_if_written(const Storage& cells, const char* what) const;
   };
   static const Open* open();
 
  private:
-  DeviceBuffer<Fault> note_;
+  struct ReturnRecord {
+    void operator()(Fault* record) const noexcept;
+  };
+
+  std::unique_ptr<Fault, ReturnRecord> record_;  // Null on the CPU.
   std::shared_ptr<void> copy_;
 };
 

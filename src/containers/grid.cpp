@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "pskel/runtime/copy.hpp"
+#include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
@@ -40,6 +41,7 @@ void* Grid::make_current(Side side, Transfers& transfers) {
 }
 
 const void* Grid::read(Side side) {
+  refuse_if_being_written();
   const std::scoped_lock lock(mutex_);
   Transfers transfers;
   return make_current(side, transfers);
@@ -52,6 +54,7 @@ void* Grid::bring(Side side, Transfers& transfers) {
 }
 
 void* Grid::write(Side side) {
+  refuse_if_being_written();
   const std::scoped_lock lock(mutex_);
   Transfers transfers;
   void* const cells = make_current(side, transfers);
@@ -119,6 +122,7 @@ void Grid::settle(Transfers& transfers) {
 }
 
 void Grid::fetch_cell(Index offset, void* cell) {
+  refuse_if_being_written();
   const std::scoped_lock lock(mutex_);
   const std::size_t bytes = storage_.cell_bytes();
   const auto at = [&](const void* cells) {
@@ -163,6 +167,24 @@ void Grid::release_spare() {
   scratch_ = {};
 }
 
+Allocation Grid::back_up(Transfers& transfers) {
+  Allocation backup(Space::host, storage_.bytes());
+  settle(transfers);
+  const std::scoped_lock lock(mutex_);
+  if (current_ != Current::device) {
+    std::memcpy(backup.data(), storage_.cells(Side::host), backup.bytes());
+  } else {
+    copy_bytes(CopyDirection::device_to_host, backup.data(), storage_.cells(Side::device),
+               backup.bytes(), transfers.stream);
+  }
+  return backup;
+}
+
+void Grid::restore(const Allocation& backup, Transfers& transfers) {
+  std::memcpy(overwrite(Side::host), backup.data(), backup.bytes());
+  settle(transfers);
+}
+
 std::size_t Grid::scratch_gpu_bytes() {
   const std::scoped_lock lock(mutex_);
   return scratch_.space() == Space::device ? scratch_.bytes() : 0;
@@ -185,19 +207,9 @@ std::shared_ptr<Grid> Grid::clone() {
   return copy;
 }
 
-bool Grid::overlaps(const Grid& other) const noexcept {
-  if (this == &other) return true;
-  // Grids that own their cells are apart, and another thread may be allocating a side of theirs.
-  for (const Side side : {Side::host, Side::device}) {
-    if (!storage_.is_borrowed(side) && !other.storage_.is_borrowed(side)) continue;
-    const auto mine = reinterpret_cast<std::uintptr_t>(storage_.cells(side));
-    const auto theirs = reinterpret_cast<std::uintptr_t>(other.storage_.cells(side));
-    if (mine != 0 && theirs != 0 && mine < theirs + other.storage_.bytes() &&
-        theirs < mine + storage_.bytes()) {
-      return true;
-    }
-  }
-  return false;
+void Grid::refuse_if_being_written() const {
+  if (!is_being_written_) return;
+  throw Error("an Array was used while a run writes it: give the functor a clone()");
 }
 
 void check_wrapped_size(std::size_t size, Shape shape) {

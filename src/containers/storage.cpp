@@ -47,6 +47,20 @@ Storage::Storage(Shape shape, std::size_t cell_bytes, Side side, void* borrowed)
   half(side) = {{}, borrowed, true};
 }
 
+bool Storage::overlaps(const Storage& other) const noexcept {
+  if (this == &other) return true;
+  // Two that own their cells are apart, and another thread may be allocating a side of theirs.
+  for (const Side side : {Side::host, Side::device}) {
+    if (!is_borrowed(side) && !other.is_borrowed(side)) continue;
+    const auto mine = reinterpret_cast<std::uintptr_t>(cells(side));
+    const auto theirs = reinterpret_cast<std::uintptr_t>(other.cells(side));
+    if (mine != 0 && theirs != 0 && mine < theirs + other.bytes_ && theirs < mine + bytes_) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void* Storage::provide(Side side) {
   if (bytes_ == 0) return nullptr;
   Half& wanted = half(side);

@@ -80,11 +80,7 @@ Split split_of(const Operand& operand) {
 void fetch_from_owner(const Operand& operand, Point index, void* cell) {
   MpiShare& share = share_of(operand);
   share.together([&] {
-    if (!Box{{}, share.whole.extent}.contains(index)) {
-      throw_fault({Fault::outside_container,
-                   index.z != 0 ? 3 : larger(share.whole.rank, index.y != 0 ? 2 : 1), index,
-                   share.whole.extent});
-    }
+    offset_in(share.whole, index);  // It throws if there is no such cell.
     int owner = 0;
     while (!share.box(owner).contains(index)) ++owner;
     if (owner == share.team().rank()) {

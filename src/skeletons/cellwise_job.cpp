@@ -22,7 +22,7 @@ Report admit(const CellwiseJob& job, const CellwiseKernels& kernels, const Opera
     check_alike("input", number + 1, input, model);
     if (input.grid != model.grid) count_in(bytes, *input.grid);
   }
-  return choose_one_device(job.options, {kernels.on_gpu != nullptr, job.is_wrapped_lambda}, bytes);
+  return choose_one_device(job.options, {kernels.on_gpu != nullptr, job.handicaps}, bytes);
 }
 
 Venue venue_for(const RunOptions& options, Device device, const Transfers& transfers) {
@@ -41,15 +41,36 @@ Operands bring_inputs(const CellwiseJob& job, Side side, Transfers& transfers) {
   return operands;
 }
 
+// Maps the first and the last position into scratch memory. So a table that is too small for the
+// grid is found before a cell changes.
+void rehearse_corners(const CellwiseKernels& kernels, const Binding& functor, const Box& cells,
+                      const Venue& venue, Grid& output) {
+  Allocation scratch = output.swap_scratch({});
+  const std::size_t bytes = output.storage().cell_bytes();
+  if (scratch.bytes() < bytes || scratch.space() != space_of(venue.side)) {
+    scratch = Allocation(space_of(venue.side), bytes);
+  }
+  constexpr Point one{1, 1, 1};
+  for (const Point corner : {cells.begin, cells.end - one}) {
+    map_cells(kernels, functor.functor(), {{}, scratch.data(), 1, {corner, corner + one}}, venue);
+  }
+  if (venue.side == Side::device) wait_for(venue.stream);
+  output.swap_scratch(std::move(scratch));
+  functor.throw_any_fault();
+}
+
 void map_own_cells(const CellwiseJob& job, const CellwiseKernels& kernels, Grid& output,
                    const Box& cells, Report& report) {
   Transfers transfers = transfers_for(job.options);
   const Venue venue = venue_for(job.options, report.device, transfers);
-  const Binding functor(job.functor, job.copy_functor,
-                        {venue.side, transfers, &output, job.checks_indices});
+  const Binding functor(job.functor, job.copy_functor, {venue.side, transfers, &output});
   Operands operands = bring_inputs(job, venue.side, transfers);
   operands.count = cells.size().volume();
   operands.cells = cells;
+  const Grid::Writing writing(output);
+  if (job.inputs.empty() && (job.may_hold_tables || venue.side == Side::host)) {
+    rehearse_corners(kernels, functor, cells, venue, output);
+  }
 
   // A cell may be written over its own input, but not over that of another cell.
   bool needs_spare = false;
@@ -62,7 +83,7 @@ void map_own_cells(const CellwiseJob& job, const CellwiseKernels& kernels, Grid&
 
   map_cells(kernels, functor.functor(), operands, venue);
   if (venue.side == Side::device) wait_for(venue.stream);
-  functor.throw_any_fault(venue.stream);
+  functor.throw_any_fault();
   if (needs_spare) output.adopt_spare(venue.side, transfers);
   output.settle(transfers);
 
@@ -76,8 +97,7 @@ void fold_all_cells(const CellwiseJob& job, const FoldKernels& kernels, Device d
   const Operand& model = job.inputs.front();
   Transfers transfers = transfers_for(job.options);
   const Venue venue = venue_for(job.options, device, transfers);
-  const Binding functor(job.functor, job.copy_functor,
-                        {venue.side, transfers, nullptr, job.checks_indices});
+  const Binding functor(job.functor, job.copy_functor, {venue.side, transfers, nullptr});
   const Operands all = bring_inputs(job, venue.side, transfers);
   Allocation scratch = model.grid->swap_scratch({});
 
@@ -88,7 +108,7 @@ void fold_all_cells(const CellwiseJob& job, const FoldKernels& kernels, Device d
                                first * job.inputs[number].grid->storage().cell_bytes();
     }
     fold_cells(kernels, functor.functor(), stretch, venue, scratch, stretch_total);
-    functor.throw_any_fault(venue.stream);
+    functor.throw_any_fault();
   };
   if (model.share) {
     model.share->fold(kernels, job.functor, is_commutative, fold_stretch, total);

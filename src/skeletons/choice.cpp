@@ -14,10 +14,16 @@ std::string gpu_obstacle(const Needs& needs) {
   return "this code was not compiled as CUDA: build it with pskel_add_executable, or in a .cu file";
 }
 
-void note_slow_lambda(Report& report, const Needs& needs) {
-  if (!needs.is_wrapped_lambda) return;
-  add_note(report,
-           "nvcc makes a lambda many times slower on the CPU: write the functor as a struct");
+void note_handicaps(Report& report, Handicaps handicaps) {
+  if (handicaps.is_wrapped_lambda) {
+    add_note(report,
+             "nvcc makes a lambda many times slower on the CPU: write the functor as a struct");
+  }
+  if (handicaps.is_unoptimised) {
+    add_note(report,
+             "this code was compiled without optimisation, and may be hundreds of times slower: "
+             "add -O2");
+  }
 }
 
 }  // namespace
@@ -44,7 +50,7 @@ Report choose_device(const RunOptions& options, const Needs& needs) {
     }
   }
   report.gpu_share = report.device == Device::cuda ? 1 : 0;
-  if (report.device != Device::cuda) note_slow_lambda(report, needs);
+  if (report.device != Device::cuda) note_handicaps(report, needs.handicaps);
   return report;
 }
 
@@ -57,7 +63,7 @@ Report choose_one_device(const RunOptions& options, const Needs& needs, GpuBytes
   Report report{.device = Device::openmp,
                 .engine = "no",
                 .note = "not on a GPU: " + lack_of_room(options, bytes.needed, room)};
-  note_slow_lambda(report, needs);
+  note_handicaps(report, needs.handicaps);
   return report;
 }
 

@@ -9,7 +9,7 @@ namespace pskel::detail {
 
 struct Needs {
   bool has_gpu_kernels;
-  bool is_wrapped_lambda;
+  Handicaps handicaps;
 };
 
 // What the options or PSKEL_DEVICE name; `automatic` if neither does.

@@ -1,10 +1,13 @@
 // A job, from start to end: check, choose a device, step, report.
 #include "pskel/skeletons/job.hpp"
 
+#include <iomanip>
 #include <utility>
 
 #include "pskel/runtime/error.hpp"
+#include "pskel/skeletons/cellwise_job.hpp"
 #include "runtime/stopwatch.hpp"
+#include "runtime/text.hpp"
 #include "skeletons/admission.hpp"
 #include "skeletons/explain.hpp"
 #include "skeletons/share.hpp"
@@ -34,10 +37,32 @@ RunPlan explain(const Job& job, Report report) {
 }
 
 void run_steps(const Job& job, Transfers& transfers, Report& report) {
+  const Grid::Writing writing(job.target());
   const std::unique_ptr<Stepper> stepper = make_stepper(job, transfers, report);
   const Stopwatch stopwatch;
   drive(job, *stepper, report);
   report.seconds = stopwatch.seconds();
+}
+
+// Floats that differ by less than their last bit stop changing, however far from a solution.
+void doubt_convergence(const Job& job, Report& report) {
+  const Converge& goal = *job.goal;
+  const bool is_over = report.converged || job.steps_before + report.steps == goal.max_steps;
+  if (!is_over || goal.tolerance == 0 || job.kernels.resolution.total_bytes == 0) return;
+  // Under `hybrid`, a fold takes the GPU only if the grid fits there.
+  const RunOptions options{.device = report.device == Device::cuda ? Device::hybrid : report.device,
+                           .threads = job.options.threads,
+                           .device_memory = job.options.device_memory,
+                           .stream = job.options.stream};
+  Change hidden;
+  run_fold({job.rule, job.kernels.copy_rule, {}, false, {&job.out, 1}, options},
+           job.kernels.resolution, true, &hidden);
+  const double least = residual_of(hidden, goal.norm, job.domain.grid_extent.volume());
+  if (!hidden.is_finite() || least <= goal.tolerance) return;
+  report.converged = false;
+  add_note(report, text("the tolerance ", goal.tolerance, " is finer than these cells can show, ",
+                        "which is ", std::setprecision(2), least,
+                        ": use wider cells, or a coarser tolerance"));
 }
 
 void tune(const Job& job, Transfers& transfers, Report& report) {
@@ -62,8 +87,8 @@ void tune(const Job& job, Transfers& transfers, Report& report) {
 
 Report run_job(const Job& job) {
   check_job(job);
-  Report report = choose_device(job.options,
-                                {job.kernels.gpu.direct != nullptr, job.kernels.is_wrapped_lambda});
+  Report report =
+      choose_device(job.options, {job.kernels.gpu.direct != nullptr, job.kernels.handicaps});
   if (job.to_plan != nullptr) {
     *job.to_plan = explain(job, report);
     return report;
@@ -80,6 +105,7 @@ Report run_job(const Job& job) {
     tune(job, transfers, report);
   } else {
     run_steps(job, transfers, report);
+    if (job.goal != nullptr) doubt_convergence(job, report);
   }
   report.bytes_to_device = transfers.bytes_to_device;
   report.bytes_to_host = transfers.bytes_to_host;

@@ -56,6 +56,12 @@ void Part::start(Traces* traces, Allocation used) {
   }
 }
 
+// A run that fails leaves the job's grid as it was, so a fault at a later step needs no backup.
+void Part::loaded() {
+  grids_.fill_second(transfers_);
+  placement_.rehearse(pass_, 1);
+}
+
 Block Part::layer(std::size_t number) const {
   return {pass_.inputs[number], stored_, side(), placement_.problem().layer_bytes[number]};
 }

@@ -27,7 +27,7 @@ class Part {
   // Takes its memory, and records those probes of `traces` that it owns. Then the owner fills every
   // layer, and calls `loaded`.
   void start(Traces* traces, Allocation used = {});
-  void loaded() { grids_.fill_second(transfers_); }
+  void loaded();
 
   // The current cells of the grid, or those of a field.
   Block layer(std::size_t number) const;

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "containers/index_check.hpp"
 #include "engines/cellwise.hpp"
 #include "runtime/text.hpp"
 #include "skeletons/admission.hpp"
@@ -91,9 +92,8 @@ Engine& Placement::engine() {
   const Kernels& kernels = job_.kernels;
   const Grid* const written = job_.to_tune != nullptr ? nullptr : &job_.target();
   const Side runs_on = device_ == Device::cuda ? Side::device : Side::host;
-  rule_ = std::make_unique<Binding>(
-      job_.rule, kernels.copy_rule,
-      Binding::Terms{runs_on, transfers_, written, checked_ || kernels.checks_indices});
+  rule_ = std::make_unique<Binding>(job_.rule, kernels.copy_rule,
+                                    Binding::Terms{runs_on, transfers_, written});
   const Work work{*rule_, kernels, problem_, job_.options.flush_denormals};
   engine_ = device_ == Device::sequential ? make_sequential_engine(work)
             : slabs_                      ? make_slab_engine(work, gpu_, *slabs_, transfers_)
@@ -116,19 +116,70 @@ void* Placement::advance(const Plan& plan, const Pass& pass, Turns turns, const 
   return take_passes(engine(), plan, pass, turns, problem_.cell_bytes(), late);
 }
 
-Change Placement::compare(const void* before, const void* after, Index count) {
+const Binding& Placement::rule_beside_cells() {
   engine();
   if (slabs_ && !host_rule_) {
     host_rule_ = std::make_unique<Binding>(job_.rule, job_.kernels.copy_rule,
-                                           Binding::Terms{Side::host, transfers_, nullptr, false});
+                                           Binding::Terms{Side::host, transfers_, nullptr});
   }
-  const Binding& rule = host_rule_ ? *host_rule_ : *rule_;
+  return host_rule_ ? *host_rule_ : *rule_;
+}
+
+void Placement::rehearse_corners(Pass pass) {
+  const Box cells = pass.target.within(domain().updated);
+  if (cells.empty()) return;
+  pass.output = nullptr;
+  pass.checked = true;
+  constexpr Point one{1, 1, 1};
+  for (const Point corner : {cells.begin, cells.end - one}) {
+    pass.target = {corner, corner + one};
+    if (side() == Side::host) {
+      const void* const rule = rule_beside_cells().functor();
+      const CheckingScope scope(Checking::rehearsal);
+      job_.kernels.step_cells(rule, pass, pass.target);
+    } else {
+      engine().advance({.engine = EngineKind::direct}, pass);
+    }
+  }
+}
+
+bool Placement::rehearse(Pass pass, std::int64_t steps) {
+  if (device_ == Device::cuda && !job_.kernels.may_hold_tables) return true;
+  pass.depth = 1;
+  table_was_read = false;  // It finds the tables that a lambda holds by reference.
+  rehearse_corners(pass);
+  engine().finish();
+  if (steps == 1 || !(job_.kernels.may_hold_tables || table_was_read)) return true;
+
+  // A step of every cell also finds a table that a point source reads. Long runs can afford it.
+  constexpr std::int64_t long_run_steps = 100;
+  try {
+    pass.start.step += steps - 1;
+    for (; pass.start.stage < domain().stages; ++pass.start.stage) {
+      if (steps < long_run_steps || slabs_) {
+        rehearse_corners(pass);
+      } else {
+        engine().advance(candidates().front(), pass);
+      }
+    }
+    engine().finish();
+    return true;
+  } catch (const CudaError&) {
+    throw;
+  } catch (...) {  // A fault, or whatever the functor throws.
+    if (side() == Side::device) rule_->forget_fault();
+    return false;
+  }
+}
+
+Change Placement::compare(const void* before, const void* after, Index count) {
+  const Binding& rule = rule_beside_cells();
   Change change;
   const Venue venue{side(), larger(cpu_.threads, 1), transfers_.stream,
                     job_.options.flush_denormals};
   fold_cells(job_.kernels.comparison, rule.functor(), {{before, after}, nullptr, count, {}}, venue,
              scratch_, &change);
-  rule.throw_any_fault(transfers_.stream);
+  rule.throw_any_fault();
   return change;
 }
 

@@ -47,6 +47,11 @@ class Placement {
   // Queues the passes of a plan from `prepare`. See take_passes.
   void* advance(const Plan& plan, const Pass& pass, Turns turns, const LateHalo* late = nullptr);
 
+  // Tries the functor at a run's first step and its last, and writes nothing but the pass's output.
+  // A fault at the first throws. One at the last returns false: it is only likely, since the cells
+  // will be others by then.
+  bool rehearse(Pass pass, std::int64_t steps);
+
   // How much so many cells differ between two grids on this side.
   Change compare(const void* before, const void* after, Index count);
 
@@ -54,6 +59,9 @@ class Placement {
   void describe(Report& report) const;
 
  private:
+  const Binding& rule_beside_cells();
+  void rehearse_corners(Pass pass);
+
   const Job& job_;
   Device device_;
   Transfers& transfers_;
@@ -65,7 +73,7 @@ class Placement {
   Tuned::Key key_;
   std::map<std::int64_t, Plan> plans_;
   std::unique_ptr<Binding> rule_;
-  std::unique_ptr<Binding> host_rule_;  // For comparing grids that are streamed.
+  std::unique_ptr<Binding> host_rule_;  // For grids that are streamed.
   std::unique_ptr<Engine> engine_;
   Allocation scratch_;
   Phase deepest_{.depth = 0};

@@ -18,6 +18,7 @@ void add_stretch(Report& whole, const Report& stretch) {
   sum.bytes_to_device = whole.bytes_to_device + stretch.bytes_to_device;
   sum.bytes_to_host = whole.bytes_to_host + stretch.bytes_to_host;
   sum.converged = stretch.converged;
+  if (stretch.note.size() > sum.note.size()) sum.note = stretch.note;
   sum.residual = std::isnan(stretch.residual) ? whole.residual : stretch.residual;
   whole = sum;
 }
@@ -32,7 +33,8 @@ Report run_observed(const Request& request, const Submit& submit) {
     if (last.steps < every) break;
     const bool goes_on = request.options.observer(request.target().step());
     if (!(request.in.share ? request.in.share->all_agree(goes_on) : goes_on)) break;
-    if (report.converged || report.steps == request.steps) break;
+    const bool has_settled = request.goal != nullptr && last.residual <= request.goal->tolerance;
+    if (has_settled || report.steps == request.steps) break;
   }
   return report;
 }

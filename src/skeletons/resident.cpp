@@ -34,6 +34,7 @@ class ResidentStepper final : public Stepper {
     pass_ = bring_cells(job_, placement_, transfers_);
     if (in_place_ || job_.domain.stages > 1) spare_ = job_.target().spare(side_);
     pass_.output = spare_;
+    if (!placement_.rehearse(pass_, job_.steps)) backup_ = job_.target().back_up(transfers_);
     spare_heavy_functor(placement_, steps, pass_);
     placement_.prepare(steps);
     if (placement_.is_streamed()) {
@@ -60,6 +61,7 @@ class ResidentStepper final : public Stepper {
                                                     : Turns{spare_, target_};
     pass_.inputs[0] = placement_.advance(plan, pass_, turns);
     pass_.start.step += steps;
+    if (job_.traces != nullptr) placement_.engine().finish();
     recorder_->deliver(steps);
   }
 
@@ -74,12 +76,18 @@ class ResidentStepper final : public Stepper {
 
   std::optional<Change> foresee() override { return placement_.engine().foresee(pass_); }
 
+  void wait() override { placement_.engine().finish(); }
+
   void finish(Report& report) override {
     placement_.engine().finish();
     if (pass_.inputs[0] == spare_) job_.target().adopt_spare(side_, transfers_);
     job_.target().set_step(pass_.start.step);
     job_.target().settle(transfers_);
     placement_.describe(report);
+  }
+
+  void abandon() override {
+    if (backup_.data() != nullptr) job_.target().restore(backup_, transfers_);
   }
 
  private:
@@ -92,6 +100,7 @@ class ResidentStepper final : public Stepper {
   void* target_ = nullptr;
   void* spare_ = nullptr;
   Allocation third_;
+  Allocation backup_;  // Of the target, if the rehearsal foresaw a fault.
   std::unique_ptr<Recorder> recorder_;
 };
 

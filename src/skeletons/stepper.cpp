@@ -11,13 +11,6 @@
 namespace pskel::detail {
 namespace {
 
-double residual_of(Change change, Norm norm, Index cells) {
-  if (norm == Norm::max) return change.largest;
-  // The squares may have overflowed or vanished, but the answer lies between these two.
-  const double root = std::sqrt(static_cast<double>(cells));
-  return std::clamp(std::sqrt(change.squares) / root, change.largest / root, change.largest);
-}
-
 void make_room(Traces& traces, std::int64_t steps) {
   try {
     traces.reserve(steps);
@@ -54,7 +47,7 @@ class Driver {
         change = stepper_.measure_step();
         ++report_.steps;
       }
-      diverged = std::isinf(change->largest);
+      diverged = !change->is_finite();
       if (diverged) return checked;
       report_.residual = residual_of(*change, goal.norm, job_.domain.grid_extent.volume());
       report_.converged = report_.residual <= goal.tolerance;
@@ -73,6 +66,14 @@ class Driver {
 
 }  // namespace
 
+double residual_of(Change change, Norm norm, Index cells) {
+  const double largest = change.largest();
+  if (norm == Norm::max) return largest;
+  // The squares may have overflowed or vanished, but the answer lies between these two.
+  const double root = std::sqrt(static_cast<double>(cells));
+  return std::clamp(std::sqrt(change.squares) / root, largest / root, largest);
+}
+
 std::int64_t longest_advance(const Job& job) {
   const std::int64_t most = most_steps_at_once(job.traces, job.source().storage().cell_bytes());
   return std::min({job.steps, most, job.goal != nullptr ? job.goal->check_every : most});
@@ -85,11 +86,15 @@ void drive(const Job& job, Stepper& stepper, Report& report) {
   // A plan for another count of steps may need more memory. Without it, the steps so far are kept.
   try {
     driver.advance_to(job.goal != nullptr ? driver.iterate(*job.goal) : job.steps);
+    stepper.wait();
   } catch (const MemoryError&) {
     stepper.finish(report);
     throw;
   } catch (const CudaMallocError&) {
     stepper.finish(report);
+    throw;
+  } catch (const ShapeError&) {
+    stepper.abandon();
     throw;
   }
   stepper.finish(report);

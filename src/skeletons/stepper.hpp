@@ -31,9 +31,17 @@ class Stepper {
   // What the next step would change, if that is cheaper to learn than to take the step.
   virtual std::optional<Change> foresee() { return {}; }
 
+  // Returns when the steps so far are done, and throws any fault of theirs.
+  virtual void wait() {}
+
   // Leaves the result and its step count in the job's target, and says how it came about.
   virtual void finish(Report& report) = 0;
+
+  // After a fault: puts the target's cells back, if they changed and there is a copy of them.
+  virtual void abandon() {}
 };
+
+double residual_of(Change change, Norm norm, Index cells);
 
 std::int64_t longest_advance(const Job& job);
 

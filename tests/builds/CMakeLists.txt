@@ -3,10 +3,6 @@ add_test_program(pskel-tests-reproducible reproducible.cpp)
 target_link_libraries(pskel-tests-reproducible PRIVATE pskel::reproducible)
 add_suite(pskel-tests-reproducible reproducible openmp cuda)
 
-add_test_program(pskel-tests-indices check_indices.cpp)
-target_compile_definitions(pskel-tests-indices PRIVATE PSKEL_CHECK_INDICES)
-add_suite(pskel-tests-indices "check indices" sequential openmp cuda)
-
 pskel_add_executable(pskel-global-array global_array.cpp)
 target_include_directories(pskel-global-array PRIVATE ..)
 pskel_enable_warnings(pskel-global-array)

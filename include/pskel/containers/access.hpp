@@ -1,6 +1,8 @@
 // The library's way into the private parts of its public classes.
 #pragma once
 
+#include "pskel/runtime/config.hpp"
+
 namespace pskel::detail {
 
 struct Access {
@@ -29,8 +31,13 @@ struct Access {
     return boundary.constants_;
   }
 
+  template <class Neighbours, class Point>
+  PSKEL_INLINE static auto read_unchecked(const Neighbours& cells, Point offset) {
+    return cells.read(offset);
+  }
+
   template <class Mask>
-  static const auto& contents(const Mask& mask) {
+  PSKEL_INLINE static const auto& contents(const Mask& mask) {
     return mask.contents();
   }
 

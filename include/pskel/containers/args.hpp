@@ -4,8 +4,7 @@
 #include <concepts>
 #include <cstddef>
 
-#include "pskel/containers/fault.hpp"
-#include "pskel/containers/geometry.hpp"
+#include "pskel/containers/index_check.hpp"
 #include "pskel/runtime/buffer.hpp"
 
 namespace pskel {
@@ -22,7 +21,7 @@ void download(SharedArgs* args);
 
 // While a run copies a functor for the GPU, this uploads each Args that is copied with it.
 // At any other time it does nothing.
-void offer_to_run(SharedArgs* args, void*& device_cells, Fault*& note);
+void offer_to_run(SharedArgs* args, void*& device_cells);
 
 }  // namespace detail
 
@@ -61,9 +60,9 @@ class Args {
   PSKEL_FN Args& operator=(const Args& other) {
     if (this == &other) return *this;
     void* device_cells = other.deviceArray;
-    note_ = other.note_;
+    alarm_ = other.alarm_;
 #ifndef __CUDA_ARCH__
-    detail::offer_to_run(other.shared_, device_cells, note_);
+    detail::offer_to_run(other.shared_, device_cells);
     detail::retain(other.shared_);
     detail::release(shared_);
 #endif
@@ -82,20 +81,11 @@ class Args {
 #endif
   }
 
-  /// The cell at (x[, y[, z]]), on whichever side the calling code runs.
+  /// The cell at (x[, y[, z]]), on whichever side the calling code runs. The index is checked.
   template <class... Indices>
   PSKEL_INLINE T& operator()(Indices... indices) const {
     static_assert(sizeof...(Indices) == Rank, "pskel: an Args takes one index for each axis");
-    const detail::Point index = detail::make_point(indices...);
-    const detail::Point extent{width, height, depth};
-    [[maybe_unused]] const bool legal = detail::check_index(index, {Rank, extent}, note_);
-#ifdef __CUDA_ARCH__
-    if (!legal) return *reinterpret_cast<T*>(nowhere());
-    return deviceArray[detail::dense_strides(extent).offset(index)];
-#else
-    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): the index is on trust.
-    return hostArray[detail::dense_strides(extent).offset(index)];
-#endif
+    return detail::checked_cell(cells(), {width, height, depth}, alarm_, indices...);
   }
 
   PSKEL_INLINE int getWidth() const { return width; }
@@ -120,16 +110,19 @@ class Args {
   void copy_to_host() const { detail::download(shared_); }
 
  private:
-#ifdef __CUDACC__
-  // What a refused index reads, until the host sees the note and throws.
-  __device__ static unsigned char* nowhere() {
-    alignas(T) static unsigned char zeros[sizeof(T)];
-    return zeros;
-  }
+  template <class Weight, int MaskRank>
+  friend class Mask;
+
+  PSKEL_INLINE T* cells() const {
+#ifdef __CUDA_ARCH__
+    return deviceArray;
+#else
+    return hostArray;
 #endif
+  }
 
   detail::SharedArgs* shared_ = nullptr;
-  detail::Fault* note_ = nullptr;
+  detail::Alarm alarm_;
 };
 
 template <class T>

@@ -37,7 +37,7 @@ class Array {
   explicit Array(Extents... extents) : Array(shape_of(extents...)) {}
 
   // With no move operations, a handle that was moved from is still a handle.
-  Array(const Array&) = default;
+  Array(const Array& other) : grid_(other.grid_) { detail::offer_to_run(*grid_); }
   Array& operator=(const Array&) = default;
   ~Array() = default;
 
@@ -81,7 +81,7 @@ class Array {
   std::int64_t size() const noexcept { return grid_->shape().extent.volume(); }
   bool empty() const noexcept { return size() == 0; }
 
-  /// The cell at (x[, y[, z]]), on the host. In a hot loop, use `data()`.
+  /// The cell at (x[, y[, z]]), on the host. The index is checked: in a hot loop, use `data()`.
   template <class... Indices>
   __attribute__((always_inline)) T& operator()(Indices... indices) {
     return data()[offset_of(indices...)];
@@ -94,14 +94,8 @@ class Array {
 
   /// One cell, from whichever side is current. The grid stays where it is.
   T get(int x, int y = 0, int z = 0) const {
-    const detail::Shape& shape = grid_->shape();
-    const detail::Point index{x, y, z};
-    if (!detail::Box{{}, shape.extent}.contains(index)) {
-      const int rank_asked = z != 0 ? 3 : y != 0 ? detail::larger(Rank, 2) : Rank;
-      detail::throw_fault({detail::Fault::outside_container, rank_asked, index, shape.extent});
-    }
     detail::Slots<T, 1> cell;
-    grid_->fetch_cell(detail::dense_strides(shape.extent).offset(index), &cell[0]);
+    grid_->fetch_cell(detail::offset_in(grid_->shape(), {x, y, z}), &cell[0]);
     return cell[0];
   }
 
@@ -167,9 +161,7 @@ class Array {
   template <class... Indices>
   __attribute__((always_inline)) detail::Index offset_of(Indices... indices) const {
     static_assert(sizeof...(Indices) == Rank, "pskel: an Array takes one index for each axis");
-    const detail::Point index = detail::make_point(indices...);
-    detail::check_index(index, grid_->shape());
-    return detail::dense_strides(grid_->shape().extent).offset(index);
+    return detail::offset_in(grid_->shape(), detail::make_point(indices...));
   }
 
   std::shared_ptr<detail::Grid> grid_;

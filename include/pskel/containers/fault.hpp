@@ -1,5 +1,6 @@
-// What checked mode and PSKEL_CHECK_INDICES find. The host throws at once. The device only makes
-// a note for the host to read, because a failed device assertion would ruin the CUDA context.
+// A fault is a read outside a mask, or an index outside a container. The host throws at once. A
+// GPU's thread writes the fault down for the host and ends, because a failed device assertion would
+// ruin the CUDA context.
 #pragma once
 
 #include "pskel/containers/geometry.hpp"
@@ -19,33 +20,59 @@ struct Fault {
 };
 
 // Throws the ShapeError that describes `fault`.
-[[noreturn]] void throw_fault(const Fault& fault);
+[[noreturn]] __attribute__((cold)) void throw_fault(const Fault& fault);
 
-PSKEL_FN inline void raise_fault(const Fault& fault, [[maybe_unused]] Fault* note) {
-#ifdef __CUDA_ARCH__
-  if (note == nullptr) __trap();  // A user's own kernel: no run is there to read a note.
-  if (atomicCAS(&note->kind, Fault::none, fault.kind) == Fault::none) *note = fault;
-#else
-  throw_fault(fault);
-#endif
-}
-
-#ifdef PSKEL_CHECK_INDICES
-constexpr bool checks_indices = true;
-#else
-constexpr bool checks_indices = false;
-#endif
-
-// Whether `index` may be used. Without PSKEL_CHECK_INDICES, every index is taken on trust.
-PSKEL_INLINE bool check_index([[maybe_unused]] Point index, [[maybe_unused]] Shape shape,
-                              [[maybe_unused]] Fault* note = nullptr) {
-#ifdef PSKEL_CHECK_INDICES
-  if (!Box{{}, shape.extent}.contains(index)) {
-    raise_fault({Fault::outside_container, shape.rank, index, shape.extent}, note);
-    return false;
+#ifdef __CUDACC__
+// Out of line, and with numbers in place of a Fault, so that a check adds little code and no stack.
+[[noreturn]] __device__ __noinline__ inline void record_fault(Fault* record, int kind, int rank,
+                                                              Index x, Index y, Index z,
+                                                              int context_x, int context_y,
+                                                              int context_z, int radius,
+                                                              bool is_star, int entries) {
+  if (record == nullptr) __trap();  // A user's own kernel: no run is there to read a record.
+  // The record lies across the bus, where a read is far cheaper than an exchange.
+  const volatile int& first = record->kind;
+  if (first == Fault::none && atomicCAS(&record->kind, Fault::none, kind) == Fault::none) {
+    *record = {kind, rank, {x, y, z}, {context_x, context_y, context_z}, radius, is_star, entries};
   }
-#endif
-  return true;
+  asm volatile("exit;");
+  __builtin_unreachable();
 }
+#endif
+
+// While a run copies a functor for the GPU, this points `record` at where that run looks for
+// faults. At any other time it does nothing.
+void offer_to_run(Fault*& record) noexcept;
+
+// The way from a check to the run. Whatever checks a functor's reads holds one.
+class Alarm {
+ public:
+  Alarm() = default;
+  PSKEL_FN Alarm(const Alarm& other) { *this = other; }
+  ~Alarm() = default;
+
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it owns nothing.
+  PSKEL_FN Alarm& operator=(const Alarm& other) {
+    record_ = other.record_;
+#ifndef __CUDA_ARCH__
+    offer_to_run(record_);
+#endif
+    return *this;
+  }
+
+  // It does not return, so the compiler drops every later check of the same thing.
+  [[noreturn]] PSKEL_INLINE void raise(const Fault& fault) const {
+#ifdef __CUDA_ARCH__
+    record_fault(record_, fault.kind, fault.rank, fault.asked.x, fault.asked.y, fault.asked.z,
+                 static_cast<int>(fault.context.x), static_cast<int>(fault.context.y),
+                 static_cast<int>(fault.context.z), fault.radius, fault.is_star, fault.entries);
+#else
+    throw_fault(fault);
+#endif
+  }
+
+ private:
+  Fault* record_ = nullptr;
+};
 
 }  // namespace pskel::detail

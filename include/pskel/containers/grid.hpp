@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "pskel/containers/fault.hpp"
 #include "pskel/containers/storage.hpp"
 
 namespace pskel::detail {
@@ -23,11 +24,15 @@ class Grid {
 
   // For users' code. These are inline because Array::operator() calls them for every cell.
   const void* read_host() {
-    if (current_.load(std::memory_order_acquire) == Current::device) return read(Side::host);
+    if (is_being_written_ || current_.load(std::memory_order_acquire) == Current::device) {
+      return read(Side::host);
+    }
     return storage_.cells(Side::host);
   }
   void* write_host() {
-    if (current_.load(std::memory_order_acquire) != Current::host) return write(Side::host);
+    if (is_being_written_ || current_.load(std::memory_order_acquire) != Current::host) {
+      return write(Side::host);
+    }
     return storage_.cells(Side::host);
   }
 
@@ -39,7 +44,7 @@ class Grid {
   void fetch_cell(Index offset, void* cell);
 
   std::shared_ptr<Grid> clone();
-  bool overlaps(const Grid& other) const noexcept;
+  bool overlaps(const Grid& other) const noexcept { return storage_.overlaps(other.storage_); }
 
   // For runs, which count their transfers, and read the caller's memory anew at their start.
   void* bring(Side side, Transfers& transfers);
@@ -66,6 +71,10 @@ class Grid {
   void adopt_spare(Side side, Transfers& transfers);
   void release_spare();
 
+  // A copy of the current cells in the host's memory, and the way back to them.
+  Allocation back_up(Transfers& transfers);
+  void restore(const Allocation& backup, Transfers& transfers);
+
   // Keeps a reduction's or a distributed run's memory for the next, since allocating is slow.
   Allocation swap_scratch(Allocation scratch);
   std::size_t scratch_gpu_bytes();
@@ -74,21 +83,49 @@ class Grid {
   // since the caller may now change that memory unseen. Does nothing to a grid that owns its cells.
   void settle(Transfers& transfers);
 
+  // While one of these lives, users' code is refused the grid's cells. What a functor found there
+  // through a reference would depend on the engine.
+  class Writing {
+   public:
+    explicit Writing(Grid& grid) : grid_(grid) { grid_.is_being_written_ = true; }
+    ~Writing() { grid_.is_being_written_ = false; }
+    Writing(const Writing&) = delete;
+    Writing& operator=(const Writing&) = delete;
+
+   private:
+    Grid& grid_;
+  };
+
  private:
   enum class Current { host, device, both };
 
   static Current only(Side side) { return side == Side::host ? Current::host : Current::device; }
   void* make_current(Side side, Transfers& transfers);
   void upload_changed_cells(Transfers& transfers);
+  void refuse_if_being_written() const;
 
   Storage storage_;
   Allocation spare_;
   Allocation scratch_;
   Allocation snapshot_;  // Of the caller's device memory, as the host saw it before writing.
   std::atomic<Current> current_;
+  std::atomic<bool> is_being_written_ = false;
   std::mutex mutex_;
   std::int64_t step_ = 0;
 };
+
+// While a run copies a functor, this throws if the run writes that grid. At any other time it does
+// nothing.
+void offer_to_run(const Grid& grid);
+
+// Where the cell at an index lies. Throws a ShapeError if there is none.
+inline __attribute__((always_inline)) Index offset_in(const Shape& shape, Point index) {
+  if (!Box{{}, shape.extent}.contains(index)) {
+    const int rank_asked = larger(shape.rank, index.z != 0 ? 3 : index.y != 0 ? 2 : 1);
+    throw_fault({Fault::outside_container, rank_asked, index, shape.extent});
+  }
+  return dense_strides(shape.extent).offset(index);
+}
 
 // Throws a ShapeError unless a container of `size` cells has exactly this shape's.
 void check_wrapped_size(std::size_t size, Shape shape);

@@ -38,7 +38,7 @@ struct Footprint {
   bool is_star = true;
   int points = 0;
 
-  PSKEL_FN constexpr int radius() const {
+  PSKEL_INLINE constexpr int radius() const {
     int most = 0;
     for (const int distance : reach) most = larger(most, distance);
     return most;
@@ -46,7 +46,7 @@ struct Footprint {
 };
 
 PSKEL_INLINE constexpr bool is_on_an_axis(Point offset) {
-  return (offset.x != 0 ? 1 : 0) + (offset.y != 0 ? 1 : 0) + (offset.z != 0 ? 1 : 0) <= 1;
+  return offset.x != 0 ? (offset.y | offset.z) == 0 : offset.y == 0 || offset.z == 0;
 }
 
 template <int Rank, int Radius, bool IsStar>

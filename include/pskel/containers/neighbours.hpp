@@ -3,7 +3,9 @@
 
 #include <cstdint>
 
-#include "pskel/containers/geometry.hpp"
+#include "pskel/containers/access.hpp"
+#include "pskel/containers/fault.hpp"
+#include "pskel/containers/fence.hpp"
 #include "pskel/containers/offset.hpp"
 #include "pskel/containers/random.hpp"
 
@@ -31,6 +33,32 @@ PSKEL_INLINE Place place_of(Point cell, Point extent, std::int64_t step) {
           step};
 }
 
+// Where one cell's neighbours lie, in the grid or in a field.
+template <class T>
+struct Surroundings {
+  // Where the whole mask lies in one block of memory, a read is an index.
+  const T* centre = nullptr;
+  Strides strides;
+  Place place;
+  Seam seam = {};
+
+  // Elsewhere a function does each read.
+  T (*reader)(const void* context, Index dx, Index dy, Index dz) = nullptr;
+  const void* context = nullptr;
+
+  // For a read outside the mask.
+  const Alarm* alarm = nullptr;
+  int mask_entries = -1;  // Of a run-time Mask.
+  unsigned* has_strayed = nullptr;
+};
+
+enum class Reading : std::uint16_t {
+  by_index,
+  by_function,
+  in_vectors,  // By index, in a loop that cannot throw. A bad read sets a flag, and gets the
+               // centre.
+};
+
 }  // namespace detail
 
 /// The cells around the one being updated. The type is the same on every engine, whether the
@@ -38,7 +66,7 @@ PSKEL_INLINE Place place_of(Point cell, Point extent, std::int64_t step) {
 template <class T, int Rank>
 class Neighbours {
  public:
-  /// The cell at an offset (dx[, dy[, dz]]) from the centre. The offset must be in the mask.
+  /// The cell at an offset (dx[, dy[, dz]]) from the centre. One outside the mask throws.
   template <class... Offsets>
   PSKEL_INLINE T operator()(Offsets... offsets) const {
     static_assert(sizeof...(Offsets) == Rank,
@@ -50,45 +78,61 @@ class Neighbours {
   PSKEL_INLINE T operator()(Offset<Rank> offset) const { return at(detail::point_of(offset)); }
 
   /// The centre's position, and the extents, always those of the whole grid.
-  PSKEL_INLINE int x() const { return place_.x; }
-  PSKEL_INLINE int y() const { return place_.y; }
-  PSKEL_INLINE int z() const { return place_.z; }
-  PSKEL_INLINE int width() const { return place_.width; }
-  PSKEL_INLINE int height() const { return place_.height; }
-  PSKEL_INLINE int depth() const { return place_.depth; }
+  PSKEL_INLINE int x() const { return surroundings->place.x; }
+  PSKEL_INLINE int y() const { return surroundings->place.y; }
+  PSKEL_INLINE int z() const { return surroundings->place.z; }
+  PSKEL_INLINE int width() const { return surroundings->place.width; }
+  PSKEL_INLINE int height() const { return surroundings->place.height; }
+  PSKEL_INLINE int depth() const { return surroundings->place.depth; }
 
   /// The grid's `step()` before this step.
-  PSKEL_INLINE std::int64_t step() const { return place_.step; }
+  PSKEL_INLINE std::int64_t step() const { return surroundings->place.step; }
 
   /// A float, or with `random<double>` a double, that is uniform in [0, 1). It depends on the seed,
   /// the draw, the position and the step, and on nothing else: so on no device, and on no stage.
   template <class Real = float>
   PSKEL_INLINE Real random(std::uint64_t seed, std::uint32_t draw = 0) const {
-    return detail::uniform<Real>(seed, draw, place_.x, place_.y, place_.z, place_.step);
+    return detail::uniform<Real>(seed, draw, surroundings->place.x, surroundings->place.y,
+                                 surroundings->place.z, surroundings->place.step);
   }
 
-  // The engines' constructors. Where the whole mask lies in one block, a read is an index.
-  PSKEL_INLINE Neighbours(const T* centre, detail::Strides strides, detail::Place place,
-                          detail::Seam seam = {})
-      : centre_(centre), strides_(strides), seam_(seam), place_(place) {}
-
-  // Elsewhere, and in checked mode, a function does each read.
-  using Reader = T (*)(const void* context, detail::Index dx, detail::Index dy, detail::Index dz);
-  PSKEL_INLINE Neighbours(Reader reader, const void* context, detail::Place place)
-      : reader_(reader), context_(context), place_(place) {}
+  // For the engines. These fill two registers, and no constructor hides them. So where Clang weighs
+  // inlining a function that takes a Neighbours, it sees constants, and counts none of the code
+  // that they remove. Otherwise it would leave even a Laplacian as a call, 25 times slower.
+  const detail::Surroundings<T>* surroundings;
+  int radius;
+  std::uint16_t is_star;
+  detail::Reading reading;
 
  private:
+  friend detail::Access;
+
   PSKEL_INLINE T at(detail::Point offset) const {
-    if (reader_ != nullptr) return reader_(context_, offset.x, offset.y, offset.z);
-    return centre_[strides_.offset(offset) - seam_.correction(offset.z)];
+    const detail::Fence fence{radius, is_star != 0};
+    const detail::Index stray = fence.stray_bits(offset);
+    if (reading == detail::Reading::in_vectors) {
+      *surroundings->has_strayed |= static_cast<unsigned>(stray);
+      return read({offset.x & ~stray, offset.y & ~stray, offset.z & ~stray});
+    }
+    if (stray != 0) {
+      surroundings->alarm->raise({detail::Fault::outside_mask,
+                                  Rank,
+                                  offset,
+                                  {x(), y(), z()},
+                                  radius,
+                                  fence.is_star,
+                                  surroundings->mask_entries});
+    }
+    return read(offset);
   }
 
-  const T* centre_ = nullptr;
-  detail::Strides strides_;
-  detail::Seam seam_;
-  Reader reader_ = nullptr;
-  const void* context_ = nullptr;
-  detail::Place place_;
+  PSKEL_INLINE T read(detail::Point offset) const {
+    if (reading == detail::Reading::by_function) {
+      return surroundings->reader(surroundings->context, offset.x, offset.y, offset.z);
+    }
+    return surroundings
+        ->centre[surroundings->strides.offset(offset) - surroundings->seam.correction(offset.z)];
+  }
 };
 
 }  // namespace pskel

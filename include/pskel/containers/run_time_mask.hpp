@@ -6,6 +6,7 @@
 
 #include "pskel/containers/access.hpp"
 #include "pskel/containers/args.hpp"
+#include "pskel/containers/fence.hpp"
 #include "pskel/containers/mask.hpp"
 #include "pskel/containers/offset.hpp"
 #include "pskel/runtime/convert.hpp"
@@ -62,20 +63,30 @@ class Mask {
     }
     all.entries(size()) = entry;
     all.footprint = footprint;
+    all.radius = footprint.radius();
     return *this;
   }
 
   PSKEL_INLINE int size() const { return contents().footprint.points; }
-  PSKEL_INLINE Offset<Rank> offset(int k) const { return contents().entries(k).offset; }
-  PSKEL_INLINE Weight weight(int k) const { return contents().entries(k).weight; }
+  PSKEL_INLINE Offset<Rank> offset(int k) const {
+    Offset<Rank> found;  // By members, or GCC would copy it through memory.
+    found.x = entry(k).offset.x;
+    found.y = entry(k).offset.y;
+    found.z = entry(k).offset.z;
+    // Told this, the compiler drops the check of a read at this offset.
+    const detail::Fence fence{radius(), contents().footprint.is_star};
+    if (fence.stray_bits(detail::point_of(found)) != 0) __builtin_unreachable();
+    return found;
+  }
+  PSKEL_INLINE Weight weight(int k) const { return entry(k).weight; }
 
   /// The farthest that any offset goes along any axis.
-  PSKEL_INLINE int radius() const { return contents().footprint.radius(); }
+  PSKEL_INLINE int radius() const { return contents().radius; }
 
   /// A mask of its own with the same entries.
   Mask clone() const {
     Mask copy;
-    copy.shared_->contents = {contents().entries.clone(), contents().footprint};
+    copy.shared_->contents = {contents().entries.clone(), contents().footprint, radius()};
     return copy;
   }
 
@@ -89,6 +100,7 @@ class Mask {
   struct Contents {
     Args<Entry> entries;  // With room to spare, since an Args never grows.
     detail::Footprint footprint;
+    int radius = 0;  // Each read is checked against it.
   };
 
   struct Shared {
@@ -104,6 +116,15 @@ class Mask {
 #endif
   }
 
+  // In a loop up to `size()`, the compiler drops this check.
+  PSKEL_INLINE const Entry& entry(int k) const {
+    const Args<Entry>& entries = contents().entries;
+    if (k < 0 || k >= size()) {
+      entries.alarm_.raise({detail::Fault::outside_container, 1, {k, 0, 0}, {size(), 1, 1}});
+    }
+    return entries.cells()[k];
+  }
+
   void release() noexcept {
     if (shared_ != nullptr && --shared_->handles == 0) delete shared_;
   }
@@ -117,7 +138,7 @@ class Mask {
 namespace detail {
 
 template <class Weight, int Rank>
-Footprint footprint_of(const Mask<Weight, Rank>& mask) {
+PSKEL_INLINE const Footprint& footprint_of(const Mask<Weight, Rank>& mask) {
   return Access::contents(mask).footprint;
 }
 

@@ -40,6 +40,8 @@ class Storage {
   void* cells(Side side) const noexcept { return half(side).cells; }
   bool is_borrowed(Side side) const noexcept { return half(side).borrowed; }
 
+  bool overlaps(const Storage& other) const noexcept;
+
   // Allocates that side if need be.
   void* provide(Side side);
 

@@ -6,15 +6,15 @@
 #include <utility>
 
 #include "pskel/containers/access.hpp"
-#include "pskel/containers/fault.hpp"
 #include "pskel/containers/grid.hpp"
+#include "pskel/containers/index_check.hpp"
 
 namespace pskel {
 namespace detail {
 
 // While a run copies a functor, this brings the grid to where the run is, and points at it there.
 // At any other time it does nothing.
-void offer_to_run(Grid& grid, const void*& cells, Fault*& note);
+void offer_to_run(Grid& grid, const void*& cells);
 
 }  // namespace detail
 
@@ -24,9 +24,9 @@ template <class T, int Rank>
 class View {
  public:
   PSKEL_FN View(const View& other)
-      : extent_(other.extent_), cells_(other.cells_), note_(other.note_) {
+      : extent_(other.extent_), cells_(other.cells_), alarm_(other.alarm_) {
 #ifndef __CUDA_ARCH__
-    detail::offer_to_run(*other.grid_, cells_, note_);
+    detail::offer_to_run(*other.grid_, cells_);
     new (&grid_) Handle(other.grid_);
 #endif
   }
@@ -36,7 +36,7 @@ class View {
     grid_ = copy.grid_;
     extent_ = copy.extent_;
     cells_ = copy.cells_;
-    note_ = copy.note_;
+    alarm_ = copy.alarm_;
     return *this;
   }
 
@@ -46,18 +46,19 @@ class View {
 #endif
   }
 
-  /// The cell at (x[, y[, z]]), which must lie in the grid.
+  /// The cell at (x[, y[, z]]), whose index is checked.
   template <class... Indices>
   PSKEL_INLINE T operator()(Indices... indices) const {
     static_assert(sizeof...(Indices) == Rank, "pskel: a View takes one index for each axis");
-    const detail::Point index = detail::make_point(indices...);
-    const bool legal = detail::check_index(index, {Rank, extent_}, note_);
     const void* cells = cells_;
 #ifndef __CUDA_ARCH__
-    if (cells == nullptr) [[unlikely]]
-      cells = grid_->read_host();  // No run is under way.
+    // No run has brought the cells. An audit takes that for a fault, so no fast loop comes here.
+    const detail::Checking way = detail::checking();
+    if (way != detail::Checking::audit && way != detail::Checking::done && cells == nullptr) {
+      cells = grid_->read_host();
+    }
 #endif
-    return static_cast<const T*>(cells)[legal ? detail::dense_strides(extent_).offset(index) : 0];
+    return detail::checked_cell(static_cast<const T*>(cells), extent_, alarm_, indices...);
   }
 
   PSKEL_INLINE int width() const { return static_cast<int>(extent_.x); }
@@ -76,7 +77,7 @@ class View {
   };
   detail::Point extent_;
   const void* cells_ = nullptr;  // Set only in a run's own copy.
-  detail::Fault* note_ = nullptr;
+  detail::Alarm alarm_;
 };
 
 }  // namespace pskel

@@ -1,22 +1,28 @@
-// How much one step changed the cells.
+// How much one step changed the cells, and the least change that they could have shown.
 #pragma once
 
-#include <cmath>
-#include <limits>
+#include <concepts>
+#include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include "pskel/engines/rule.hpp"
+#include "pskel/runtime/not_a_number.hpp"
 
 namespace pskel::detail {
 
-// Of one cell, or of many. A change that is NaN counts as infinite.
+// Of one cell, or of many.
 struct Change {
-  double largest = 0;
+  std::uint64_t largest_bits = 0;  // See magnitude_bits.
   double squares = 0;
+
+  PSKEL_INLINE static Change of(double size) { return {magnitude_bits(size), size * size}; }
+  bool is_finite() const { return largest_bits < infinity_bits; }
+  double largest() const { return __builtin_bit_cast(double, largest_bits); }
 };
 
 PSKEL_INLINE Change merged(Change left, Change right) {
-  return {larger(left.largest, right.largest), left.squares + right.squares};
+  return {larger(left.largest_bits, right.largest_bits), left.squares + right.squares};
 }
 
 template <class Functor, class Cell>
@@ -36,15 +42,13 @@ struct Comparison {
   using Layers = LayerList<Layer<Cell, 0>, Layer<Cell, 1>>;
 
   PSKEL_INLINE static Change map(const Rule& rule, const Cell& before, const Cell& after) {
-    const double size = std::fabs(difference(rule, before, after));
-    return {std::isnan(size) ? std::numeric_limits<double>::infinity() : size, size * size};
+    return Change::of(difference(rule, before, after));
   }
 
   PSKEL_INLINE static Change combine(const Rule& /*rule*/, Change left, Change right) {
     return merged(left, right);
   }
 
- private:
   PSKEL_INLINE static double difference(const Rule& rule, const Cell& before, const Cell& after) {
     if constexpr (HasChange<LastStage<decltype(Rule::functor)>, Cell>) {
       // NOLINTNEXTLINE(readability-identifier-naming): the name is nvcc's message, as in Rule.
@@ -57,6 +61,42 @@ struct Comparison {
     } else {
       return static_cast<double>(after - before);
     }
+  }
+};
+
+// Converts to a Real, and to no other type.
+template <class Real, std::size_t>
+struct Only {
+  template <std::same_as<Real> To>
+  operator To() const;
+};
+
+// Whether a cell is a Real, or a struct whose members and arrays hold nothing else.
+template <class Cell, class Real,
+          class Places = std::make_index_sequence<sizeof(Cell) / sizeof(Real)>>
+inline constexpr bool is_made_of = false;
+
+template <class Cell, class Real, std::size_t... Places>
+inline constexpr bool is_made_of<Cell, Real, std::index_sequence<0, Places...>> = requires {
+  Cell{Only<Real, 0>{}, Only<Real, Places>{}...};
+} && (std::is_aggregate_v<Cell> || std::is_same_v<Cell, Real>);
+
+// The fold that finds the greatest change which rounding could hide: half the way from each cell to
+// the next smaller one that its type can hold.
+template <class Rule>
+struct Resolution : Comparison<Rule> {
+  using Cell = typename Rule::Cell;
+  using Layers = LayerList<Layer<Cell, 0>>;
+  static constexpr bool is_known = is_made_of<Cell, float> || is_made_of<Cell, double>;
+
+  PSKEL_INLINE static Change map(const Rule& rule, const Cell& cell) {
+    using Bits = std::conditional_t<is_made_of<Cell, float>, std::uint32_t, std::uint64_t>;
+    Bits numbers[sizeof(Cell) / sizeof(Bits)];
+    memcpy(numbers, &cell, sizeof(Cell));
+    for (Bits& bits : numbers) bits -= static_cast<Bits>(bits << 1) != 0 ? 1 : 0;  // Zero stays.
+    Cell next = cell;
+    memcpy(static_cast<void*>(&next), numbers, sizeof(Cell));
+    return Change::of(Comparison<Rule>::difference(rule, next, cell) / 2);
   }
 };
 

@@ -14,21 +14,31 @@
 
 namespace pskel::detail {
 
+// What makes a functor slow on the CPU, for the Report's note.
+struct Handicaps {
+  bool is_wrapped_lambda = false;
+  bool is_unoptimised = false;
+};
+
 // A kernel that was not compiled is null: those that the Use does not need, and all the GPU's where
 // the host compiler built the Stencil.
 struct Kernels {
   std::shared_ptr<void> (*copy_rule)(const void* rule) = nullptr;
   void (*step_cells)(const void* rule, const Pass& pass, const Box& box) = nullptr;
   SweepKernel (*sweep_for)(int vector_bits) = nullptr;
+  SweepKernel (*audit_for)(int vector_bits) =
+      nullptr;  // If there is one, the sweep checks no index.
+  void (*sweep_with_care)(const void* rule, const Sweep& sweep, Index first_row) = nullptr;
   void (*fill_halo)(const void* rule, const Domain& domain, const Patch& patch, const Box& readers,
                     Moment moment) = nullptr;
   int rows_together = 1;
   GpuKernels gpu;
   FoldKernels comparison;
+  FoldKernels resolution;
 
   std::size_t result_bytes = 0;
-  bool checks_indices = false;
-  bool is_wrapped_lambda = false;
+  bool may_hold_tables = false;  // Args, Views, or a Mask whose offsets the functor reads itself.
+  Handicaps handicaps;
 };
 
 // Whether nvcc has wrapped this lambda, or any in this chain, in a way that is slow on the CPU.
@@ -46,21 +56,43 @@ constexpr bool is_wrapped_lambda() {
   }
 }
 
+template <class Functor>
+constexpr Handicaps handicaps_of() {
+#ifdef __OPTIMIZE__
+  return {is_wrapped_lambda<Functor>(), false};
+#else
+  return {is_wrapped_lambda<Functor>(), true};
+#endif
+}
+
 template <class Rule, Use Purpose>
 Kernels compile_kernels() {
   Kernels kernels;
   kernels.copy_rule = &copy_functor<Rule>;
   kernels.result_bytes = sizeof(typename Rule::Result);
   kernels.step_cells = &step_cells<Rule>;
-  kernels.sweep_for = &sweep_kernel<Rule>;
+  // A wrapped lambda is never inlined, so its audit would cost as much as its update.
+  if constexpr (Rule::may_hold_tables && !is_wrapped_lambda<decltype(Rule::functor)>()) {
+    kernels.audit_for = &sweep_kernel<Rule, Checking::audit>;
+    kernels.sweep_for = &sweep_kernel<Rule, Checking::done>;
+  } else {
+    kernels.sweep_for = &sweep_kernel<Rule, Checking::at_once>;
+  }
+  kernels.sweep_with_care = &sweep_with_care<Rule>;
   kernels.rows_together = rows_together<Rule>();
   if constexpr (Purpose != Use::one_step) kernels.fill_halo = &fill_halo<Rule>;
-  if constexpr (Purpose == Use::converging) kernels.comparison = compile_fold<Comparison<Rule>>();
+  if constexpr (Purpose == Use::converging) {
+    kernels.comparison = compile_fold<Comparison<Rule>>();
+    if constexpr (Resolution<Rule>::is_known) {
+      kernels.resolution = {sizeof(Change), compile_fold_level<Resolution<Rule>>(),
+                            kernels.comparison.of_totals};
+    }
+  }
 #ifdef __CUDACC__
   kernels.gpu = compile_gpu_kernels<Rule, Purpose>();
 #endif
-  kernels.is_wrapped_lambda = is_wrapped_lambda<decltype(Rule::functor)>();
-  kernels.checks_indices = checks_indices;
+  kernels.may_hold_tables = Rule::may_hold_tables || !(Rule::has_static_mask || Rule::sums_entries);
+  kernels.handicaps = handicaps_of<decltype(Rule::functor)>();
   return kernels;
 }
 

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <exception>
 
-#include "pskel/containers/fault.hpp"
 #include "pskel/engines/domain.hpp"
 #include "pskel/engines/layers.hpp"
 #include "pskel/engines/openmp/lookahead.hpp"
@@ -28,13 +27,12 @@ struct Recording {
 struct Pass {
   Domain domain;
   const void* inputs[most_layers];
-  void* output;
-  Box target;  // The cells to write. A GPU may write a few beside them too.
+  void* output;  // Null in a rehearsal, which is checked, and keeps no cell.
+  Box target;    // The cells to write. A GPU may write a few beside them too.
   Moment start;
   int depth;
   Recording recording;
   bool checked;
-  Fault* note;  // In device memory; null on the CPU.
 };
 
 // Cells in memory, addressed by their position in the grid.
@@ -88,6 +86,7 @@ struct Sweep {
   std::exception_ptr failure;  // What the functor threw, if it did.
 };
 
-using SweepKernel = void (*)(const void* rule, Sweep& sweep);
+// Returns how many rows it took. It stops at a row with a bad offset or index.
+using SweepKernel = Index (*)(const void* rule, Sweep& sweep);
 
 }  // namespace pskel::detail

@@ -44,19 +44,34 @@ struct Rule {
   // WeightedSum over a run-time Mask. Its loop over the entries goes outside the loop over cells.
   static constexpr bool sums_entries = std::is_same_v<Functor, WeightedSum>;
 
+  // A functor that holds an Args or a View is not trivially copyable.
+  static constexpr bool may_hold_tables = !std::is_trivially_copyable_v<Functor>;
+
   Functor functor;
   Mask mask;
   Slots<Cell, 2 * Mask::rank> constants;
+  Alarm alarm = {};
 
   // The new value of one cell. Each engine has its own `source`, which knows where the cells lie.
   // The fast loops pass a stage that the compiler knows, so they keep only that stage's code.
-  template <int Stage = 0, class Source>
-  PSKEL_FN PSKEL_FLAT Result update(const Source& source, int stage) const {
+  template <Reading Way = Reading::by_index, int Stage = 0, class Source>
+  PSKEL_FN PSKEL_FLAT Result update(const Source& source, int stage,
+                                    unsigned* has_strayed = nullptr) const {
     if constexpr (Stage + 1 < stages) {
-      if (stage != Stage) return update<Stage + 1>(source, stage);
+      if (stage != Stage) return update<Way, Stage + 1>(source, stage, has_strayed);
     }
-    return call<Stage>(source.template neighbours<GridLayer>(),
-                       source.template neighbours<FieldLayers>()...);
+    Fence fence{};
+    if constexpr (has_static_mask) {
+      fence = {Mask::radius, Mask::is_star};
+    } else {
+      fence = {mask.radius(), footprint_of(mask).is_star};
+    }
+    return call<Stage>(
+        Neighbours<Cell, rank>{guarded(source.template surroundings<GridLayer>(), has_strayed),
+                               fence.radius, fence.is_star, Way},
+        Neighbours<typename FieldLayers::Cell, rank>{
+            guarded(source.template surroundings<FieldLayers>(), has_strayed), fence.radius,
+            fence.is_star, Way}...);
   }
 
   // What the grid holds at a site beyond one or more walls. `cell_at` gives the cells inside them.
@@ -86,6 +101,15 @@ struct Rule {
   }
 
  private:
+  template <class T>
+  PSKEL_INLINE const Surroundings<T>* guarded(Surroundings<T>&& cells,
+                                              unsigned* has_strayed) const {
+    cells.alarm = &alarm;
+    cells.has_strayed = has_strayed;
+    if constexpr (!has_static_mask) cells.mask_entries = mask.size();
+    return &cells;
+  }
+
   // When device code calls a host function, nvcc shows the line, so these names are the message.
   // NOLINTBEGIN(readability-identifier-naming)
   template <int Stage, class... Views>
@@ -96,7 +120,8 @@ struct Rule {
     } else if constexpr (has_static_mask) {
       return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views...));
     } else {
-      return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views..., mask));
+      // With a radius that is no constant, Clang would find the checks too large to inline.
+      PSKEL_INLINE_CALL return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views..., mask));
     }
   }
 
@@ -141,7 +166,7 @@ struct MemorySource {
   Seam seam = {};  // Only the grid's own ring has one, in rank 3.
 
   template <class Layer>
-  PSKEL_INLINE Neighbours<typename Layer::Cell, Rank> neighbours() const {
+  PSKEL_INLINE Surroundings<typename Layer::Cell> surroundings() const {
     return {static_cast<const typename Layer::Cell*>(inputs[Layer::number]) + offset, strides,
             place, Rank == 3 && Layer::number == 0 ? seam : Seam{}};
   }

@@ -7,7 +7,7 @@
 
 namespace pskel::detail {
 
-// A source for Rule::update that applies the boundary, and checks the mask, at each read.
+// A source for Rule::update that applies the boundary at each read.
 template <class Rule>
 struct BoundedSource {
   const Rule& rule;
@@ -15,8 +15,9 @@ struct BoundedSource {
   Point cell;
 
   template <class Layer>
-  PSKEL_INLINE Neighbours<typename Layer::Cell, Rule::rank> neighbours() const {
-    return {&read<Layer>, this, pass.domain.template place<Rule::rank>(cell, pass.start.step)};
+  PSKEL_INLINE Surroundings<typename Layer::Cell> surroundings() const {
+    return {nullptr, {},           pass.domain.template place<Rule::rank>(cell, pass.start.step),
+            {},      &read<Layer>, this};
   }
 
  private:
@@ -24,17 +25,18 @@ struct BoundedSource {
   PSKEL_FN static typename Layer::Cell read(const void* context, Index dx, Index dy, Index dz) {
     const auto& self = *static_cast<const BoundedSource*>(context);
     const Domain& domain = self.pass.domain;
-    Point site = self.cell + Point{dx, dy, dz};
-    if (self.pass.checked && !is_in_mask(self.rule.mask, {dx, dy, dz})) {
-      raise_fault({Fault::outside_mask,
-                   Rule::rank,
-                   {dx, dy, dz},
-                   domain.position(self.cell),
-                   domain.radius,
-                   domain.is_star,
-                   Rule::has_static_mask ? -1 : domain.points},
-                  self.pass.note);
-      site = self.cell;
+    const Point site = self.cell + Point{dx, dy, dz};
+    // The Fence knows a run-time Mask's radius. Only a search finds the gaps between its entries.
+    if constexpr (!Rule::has_static_mask) {
+      if (self.pass.checked && !is_in_mask(self.rule.mask, {dx, dy, dz})) {
+        self.rule.alarm.raise({Fault::outside_mask,
+                               Rule::rank,
+                               {dx, dy, dz},
+                               domain.position(self.cell),
+                               domain.radius,
+                               domain.is_star,
+                               domain.points});
+      }
     }
 
     const auto* cells = static_cast<const typename Layer::Cell*>(self.pass.inputs[Layer::number]);
@@ -72,7 +74,8 @@ PSKEL_INLINE typename Rule::Result next_value(const Rule& rule, const Pass& pass
       return static_cast<const Cell*>(pass.inputs[0])[dense_strides(domain.extent).offset(cell)];
     }
   }
-  return rule.update(BoundedSource<Rule>{rule, pass, cell}, pass.start.stage);
+  return rule.template update<Reading::by_function>(BoundedSource<Rule>{rule, pass, cell},
+                                                    pass.start.stage);
 }
 
 // One stage of the cells in `box`, one after another.
@@ -81,7 +84,8 @@ void step_cells(const void* erased_rule, const Pass& pass, const Box& box) {
   const Rule& rule = *static_cast<const Rule*>(erased_rule);
   const Patch output = dense_patch(pass.output, pass.domain.extent);
   for_each_point(box, [&](Point cell) {
-    output.at<typename Rule::Result>(cell) = next_value(rule, pass, cell);
+    const typename Rule::Result result = next_value(rule, pass, cell);
+    if (pass.output != nullptr) output.at<typename Rule::Result>(cell) = result;
   });
 }
 

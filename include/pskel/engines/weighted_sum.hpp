@@ -8,6 +8,7 @@
 
 #include "pskel/containers/neighbours.hpp"
 #include "pskel/containers/run_time_mask.hpp"
+#include "pskel/runtime/not_a_number.hpp"
 
 namespace pskel {
 namespace detail {
@@ -37,7 +38,7 @@ class Total {
       using Wide =
           std::conditional_t<std::is_floating_point_v<Sum> || sizeof(Result) < 8, Sum, Int128>;
       Wide whole = sum_;
-      if constexpr (std::is_floating_point_v<Sum>) whole = std::isnan(sum_) ? 0 : std::rint(sum_);
+      if constexpr (std::is_floating_point_v<Sum>) whole = is_nan(sum_) ? 0 : std::rint(sum_);
       if (whole >= static_cast<Wide>(most)) return most;
       return whole <= static_cast<Wide>(least) ? least : static_cast<Result>(whole);
     } else {
@@ -57,7 +58,9 @@ class Total {
 template <class Result, class T, class Weight, int Rank>
 PSKEL_INLINE Result sum_entries(Neighbours<T, Rank> u, const Mask<Weight, Rank>& mask) {
   Total<Weight, T> total;
-  for (int k = 0; k < mask.size(); ++k) total.add(mask.weight(k), u(mask.offset(k)));
+  for (int k = 0; k < mask.size(); ++k) {
+    total.add(mask.weight(k), Access::read_unchecked(u, point_of(mask.offset(k))));
+  }
   return total.template as<Result>();
 }
 

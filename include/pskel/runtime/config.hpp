@@ -19,6 +19,13 @@
 #define PSKEL_FLAT inline
 #endif
 
+// Before a statement whose calls must be inlined. Clang's flatten reaches only one call deep.
+#if defined(__clang__) && !defined(__NVCC__)
+#define PSKEL_INLINE_CALL [[clang::always_inline]]
+#else
+#define PSKEL_INLINE_CALL
+#endif
+
 // At -O2, GCC leaves a functor's small loops rolled, and then cannot vectorise the loop around it:
 // a 3 x 3 sum ran nine times slower. Threading jumps makes a branch of two choices on one
 // condition, which data then mispredict. Old versions forget the command line's -ffp-contract here.
@@ -29,6 +36,14 @@
   __attribute__((flatten, optimize("O3", "no-thread-jumps", "fp-contract=off")))
 #else
 #define PSKEL_HOT_LOOP __attribute__((flatten, optimize("O3", "no-thread-jumps")))
+#endif
+
+// Before a loop that calls a functor. Under `omp simd`, Clang takes every access to memory in the
+// loop as independent, so the iterations would share the functor's local arrays.
+#ifdef __clang__
+#define PSKEL_SIMD_LOOP _Pragma("clang loop vectorize(enable)")
+#else
+#define PSKEL_SIMD_LOOP _Pragma("omp simd")
 #endif
 
 // Clang warns of each simd loop that it cannot vectorise, but many a sound functor makes one.
@@ -44,14 +59,19 @@
 #define PSKEL_AVX2 __attribute__((target("avx2,fma")))
 #define PSKEL_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx2,fma")))
 
-// Templates that hold kernels compile to different code under nvcc and with pskel::reproducible.
-// An inline namespace of this name keeps the linker from taking one kind for another.
-#if defined(__CUDACC__) && defined(PSKEL_REPRODUCIBLE)
-#define PSKEL_BUILD cuda_reproducible_build
-#elif defined(__CUDACC__)
-#define PSKEL_BUILD cuda_build
-#elif defined(PSKEL_REPRODUCIBLE)
-#define PSKEL_BUILD host_reproducible_build
+// Templates that hold kernels compile to different code under nvcc, with pskel::reproducible, and
+// under -ffast-math. An inline namespace of this name keeps the linker from taking one kind for
+// another.
+#if defined(PSKEL_REPRODUCIBLE)
+#define PSKEL_BUILD_BY(compiler) compiler##_reproducible_build
+#elif __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__)
+#define PSKEL_BUILD_BY(compiler) compiler##_fast_math_build
 #else
-#define PSKEL_BUILD host_build
+#define PSKEL_BUILD_BY(compiler) compiler##_build
+#endif
+
+#ifdef __CUDACC__
+#define PSKEL_BUILD PSKEL_BUILD_BY(cuda)
+#else
+#define PSKEL_BUILD PSKEL_BUILD_BY(host)
 #endif

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "pskel/runtime/not_a_number.hpp"
+
 namespace pskel::detail {
 
 // Whether `value` survives conversion to To. Only from one floating-point type to another may it
@@ -13,13 +15,16 @@ namespace pskel::detail {
 template <class To, class From>
 bool fits(From value) {
   using Limits = std::numeric_limits<To>;
+  if (is_nan(value)) return std::is_floating_point_v<To>;
   const auto wide = static_cast<long double>(value);
   const bool in_range = wide >= static_cast<long double>(Limits::lowest()) &&
                         wide <= static_cast<long double>(Limits::max());
   if constexpr (std::is_floating_point_v<To> && std::is_floating_point_v<From>) {
     constexpr From largest = std::numeric_limits<From>::max();
-    const bool finite = value >= -largest && value <= largest;
-    return in_range || !finite;
+    const bool is_infinite = sizeof(From) > sizeof(double)
+                                 ? value < -largest || value > largest
+                                 : magnitude_bits(static_cast<double>(value)) == infinity_bits;
+    return in_range || is_infinite;
   } else {
     return in_range && static_cast<long double>(static_cast<To>(value)) == wide;
   }

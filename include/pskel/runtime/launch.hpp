@@ -7,6 +7,7 @@
 
 #include "pskel/runtime/config.hpp"
 #include "pskel/runtime/error.hpp"
+#include "pskel/runtime/not_a_number.hpp"
 
 namespace pskel {
 namespace detail {
@@ -122,7 +123,8 @@ enum class Goal { minimise, maximise };
 template <class T>
 PSKEL_FN constexpr bool is_better(T candidate, std::type_identity_t<T> best, Goal goal) {
   if constexpr (std::is_floating_point_v<T>) {
-    if (best != best) return candidate == candidate;  // NOLINT(misc-redundant-expression): NaN.
+    if (detail::is_nan(candidate)) return false;
+    if (detail::is_nan(best)) return true;
   }
   return goal == Goal::minimise ? candidate < best : best < candidate;
 }

@@ -14,8 +14,8 @@ namespace pskel::detail {
 struct CellwiseJob {
   const void* functor;
   std::shared_ptr<void> (*copy_functor)(const void* functor);
-  bool is_wrapped_lambda;
-  bool checks_indices;
+  Handicaps handicaps;
+  bool may_hold_tables;
   std::span<const Operand> inputs;
   const RunOptions& options;
 };

@@ -54,6 +54,37 @@ enum class Mistake {
   chain_changes_cell,
 };
 
+// A member that cannot be called must not be ignored, which would give a wrong result in silence.
+// If the functor has one of these names, however it is declared, the name is ambiguous here.
+struct OptionalMembers {
+  int ghost;
+  int change;
+};
+
+template <class Functor>
+struct WithOptionalMembers : Functor, OptionalMembers {};
+
+// Nothing derives from a final class, so of one only the public members can be seen.
+template <class Functor, class Cell>
+constexpr bool names_ghost() {
+  if constexpr (std::is_final_v<Functor>) {
+    return requires { &Functor::ghost; } ||
+           requires(Functor& functor, Cell cell) { functor.ghost(cell, Face{}, Site{}); };
+  } else {
+    return !requires { &WithOptionalMembers<Functor>::ghost; };
+  }
+}
+
+template <class Functor, class Cell>
+constexpr bool names_change() {
+  if constexpr (std::is_final_v<Functor> || !std::is_class_v<Functor>) {
+    return requires { &Functor::change; } ||
+           requires(Functor& functor, Cell cell) { functor.change(cell, cell); };
+  } else {
+    return !requires { &WithOptionalMembers<Functor>::change; };
+  }
+}
+
 template <class Functor, class Cell>
 constexpr bool has_unusable_ghost() {
   if constexpr (HasGhost<Functor, Cell>) {
@@ -62,7 +93,7 @@ constexpr bool has_unusable_ghost() {
     return !std::is_convertible_v<Ghost, Cell> ||
            (std::is_floating_point_v<Ghost> && std::is_integral_v<Cell>);
   } else {
-    return requires { &Functor::ghost; };  // Ignoring it would give a wrong result in silence.
+    return names_ghost<Functor, Cell>();
   }
 }
 
@@ -142,8 +173,9 @@ constexpr bool check_functor() {
   static_assert(mistake != Mistake::truncated_result,
                 "pskel: the functor returns a floating-point value into an integer cell: round it "
                 "and return an integer");
-  static_assert(mistake != Mistake::wrong_ghost,
-                "pskel: the functor's ghost must be `Cell ghost(Cell, Face, Site) const`");
+  static_assert(
+      mistake != Mistake::wrong_ghost,
+      "pskel: the functor's ghost must be public, and `Cell ghost(Cell, Face, Site) const`");
   static_assert(mistake != Mistake::chain_changes_cell,
                 "pskel: a chain's stages share one cell type, which its output must have too");
   return mistake == Mistake::none;
@@ -154,11 +186,11 @@ template <class Functor, class Cell>
 constexpr bool check_change() {
   using Last = LastStage<Functor>;
   constexpr bool is_sound =
-      HasChange<Last, Cell> || (std::is_arithmetic_v<Cell> && !requires { &Last::change; });
+      HasChange<Last, Cell> || (std::is_arithmetic_v<Cell> && !names_change<Last, Cell>());
   static_assert(
       is_sound,
       "pskel: to measure the change of these cells, run_until needs the member `double "
-      "change(Cell before, Cell after) const` in the functor, or in a chain's last stage");
+      "change(Cell before, Cell after) const`, public, in the functor, or in a chain's last stage");
   return is_sound;
 }
 

@@ -12,10 +12,14 @@ enum class Norm {
 };
 
 struct Converge {
-  /// The run stops at the first checked step that changes the grid by no more than this.
+  /// The run stops at the first checked step that changes the grid by no more than this. If
+  /// rounding could hide a greater change in those cells, it has not converged. 0 asks for an exact
+  /// fixed point.
   double tolerance = 0;
 
-  std::int64_t max_steps = 0;
+  /// Or it stops here, and has not converged.
+  std::int64_t max_steps = 1'000'000;
+
   Norm norm = Norm::max;
 
   /// The checked steps are the multiples of this from the run's start, and the last.

@@ -37,7 +37,8 @@ struct RunOptions {
   /// needs more visits the GPU in slabs.
   std::size_t device_memory = 0;
 
-  /// Makes a read outside the mask throw, at some cost in speed. So does PSKEL_CHECKED=1.
+  /// Takes one step a pass, so that the first fault is the one reported, and looks each read up in
+  /// a run-time Mask's entries. It is slow. PSKEL_CHECKED=1 does the same.
   bool checked = false;
 
   /// The observer is called with the grid's `step()` after every `every` steps of the run. It may

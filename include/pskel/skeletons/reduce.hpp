@@ -5,13 +5,14 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <limits>
 #include <optional>
 #include <type_traits>
 
+#include "pskel/runtime/convert.hpp"
+#include "pskel/runtime/not_a_number.hpp"
 #include "pskel/skeletons/cellwise_job.hpp"
 
 namespace pskel {
@@ -61,15 +62,10 @@ struct Itself {
   }
 };
 
-// Signed sums wrap, as unsigned ones do, so that a sum that fits is right whatever its parts do.
 struct Plus {
   template <class T>
   PSKEL_INLINE T operator()(T left, T right) const {
-    if constexpr (std::is_integral_v<T>) {
-      return static_cast<T>(static_cast<std::uint64_t>(left) + static_cast<std::uint64_t>(right));
-    } else {
-      return left + right;
-    }
+    return left + right;
   }
 };
 
@@ -78,7 +74,8 @@ struct Extreme {
   template <class T>
   PSKEL_INLINE T operator()(T left, T right) const {
     if constexpr (std::is_floating_point_v<T>) {
-      if (std::isnan(right)) return right;
+      if (is_nan(left)) return left;
+      if (is_nan(right)) return right;
     }
     return (Greatest ? left < right : right < left) ? right : left;
   }
@@ -97,6 +94,29 @@ template <class T>
 using SumOf =
     std::conditional_t<std::is_floating_point_v<T>, decltype(T{} + 0.0),
                        std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
+
+// No grid's sum of integers overflows this.
+struct WideSum {
+  Int128 value = 0;
+
+  PSKEL_INLINE WideSum operator+(WideSum other) const { return {value + other.value}; }
+};
+
+struct Widen {
+  template <class T>
+  PSKEL_INLINE WideSum operator()(T cell) const {
+    return {cell};
+  }
+};
+
+template <class Sum>
+Sum narrow_sum(Int128 sum) {
+  using Limits = std::numeric_limits<Sum>;
+  if (sum < Limits::lowest() || sum > Limits::max()) {
+    refuse_value("the sum", static_cast<long double>(sum), Limits::lowest(), Limits::max(), true);
+  }
+  return static_cast<Sum>(sum);
+}
 
 inline namespace PSKEL_BUILD {
 
@@ -134,12 +154,14 @@ std::optional<Total> fold(const Combine& combine, const Map& map, const RunOptio
     const std::array<Operand, sizeof...(Grids)> inputs{operand_of(in)...};
     const CellwiseJob job{&functor,
                           &copy_functor<typename Work::Functor>,
-                          is_wrapped_lambda<Chain<Combine, Map>>(),
-                          checks_indices,
+                          handicaps_of<Chain<Combine, Map>>(),
+                          !std::is_trivially_copyable_v<typename Work::Functor>,
                           inputs,
                           options};
     Slots<Total, 1> total;
-    if (run_fold(job, compile_fold<Work>(), is_commutative<Combine> && std::is_arithmetic_v<Total>,
+    if (run_fold(job, compile_fold<Work>(),
+                 is_commutative<Combine> &&
+                     (std::is_arithmetic_v<Total> || std::is_same_v<Total, WideSum>),
                  &total))
       return total[0];
   }
@@ -188,13 +210,19 @@ Total transform_reduce(const A& first, const B& second, Total init, Combine comb
   return detail::fold_after(init, combine, map, options, first, second);
 }
 
-/// A double, or an integer of 64 bits with the cells' sign.
+/// A double, or an integer of 64 bits with the cells' sign. A sum that does not fit that throws.
 template <detail::AnyArray In>
 auto sum(const In& in, const RunOptions& options = {}) {
   using T = detail::CellOf<In>;
   static_assert(std::is_arithmetic_v<T>,
                 "pskel: sum needs cells that are numbers: use transform_reduce for others");
-  return detail::fold_after(detail::SumOf<T>{}, detail::Plus{}, detail::Itself{}, options, in);
+  using Sum = detail::SumOf<T>;
+  if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
+    const auto wide = detail::fold<detail::WideSum>(detail::Plus{}, detail::Widen{}, options, in);
+    return detail::narrow_sum<Sum>(wide.value_or(detail::WideSum{}).value);
+  } else {
+    return detail::fold_after(Sum{}, detail::Plus{}, detail::Itself{}, options, in);
+  }
 }
 
 /// The least and the greatest cell; NaN if any is. They throw a ShapeError on an empty grid.

@@ -70,8 +70,8 @@ Report submit_map(const typename Work::Functor& functor, std::span<const Operand
                   const Operand& output, const RunOptions& options) {
   using Functor = typename Work::Functor;
   if constexpr (Work::is_sound) {
-    return run_map({&functor, &copy_functor<Functor>, is_wrapped_lambda<Functor>(), checks_indices,
-                    inputs, options},
+    return run_map({&functor, &copy_functor<Functor>, handicaps_of<Functor>(),
+                    !std::is_trivially_copyable_v<Functor>, inputs, options},
                    compile_map<Work>(), output);
   } else {
     return {};

@@ -8,6 +8,7 @@
 #include "engines/cuda/tuning.hpp"
 #include "pskel/runtime/check.hpp"
 #include "pskel/runtime/launch.hpp"
+#include "pskel/runtime/log.hpp"
 #include "runtime/cuda_api.hpp"
 
 namespace pskel::detail {
@@ -29,23 +30,22 @@ class CudaEngine final : public Engine {
   }
 
   void advance(const Phase& phase, const Pass& pass) override {
-    take(pass);
+    pass_ = pass;
     if (phase.engine == EngineKind::direct) {
       launch_direct(kernels_.direct, direct_launch(pass.domain, pass.target, kernels_.direct_run));
     } else if (phase.engine == EngineKind::tiles) {
       launch_probes(stream_);
       launch_tiles({}, phase.tile, most_tile_threads, stream_);
     } else {
-      launch_strips_and_rim(phase);
+      take_strips(phase);
     }
     launch_gather();
-    // After a fault the cells are wrong, and a later pass might report one that follows from it.
-    work_.rule.throw_any_fault(stream_);
+    if (work_.rule.has_fault()) finish();
   }
 
   std::optional<Change> foresee(const Pass& pass) override {
     if (kernels_.foresight == nullptr) return {};
-    take(pass);
+    pass_ = pass;
     const DirectLaunch direct = direct_launch(pass.domain, pass.target, kernels_.direct_run, true);
     const auto write_changes = [&](void* changes) {
       pass_.output = changes;
@@ -55,11 +55,14 @@ class CudaEngine final : public Engine {
     fold_totals(work_.kernels.comparison, work_.rule.functor(),
                 direct.blocks * (direct_threads / warp_lanes), write_changes,
                 {Side::device, 0, stream_, false}, scratch_, &change);
-    work_.rule.throw_any_fault(stream_);
+    work_.rule.throw_any_fault();
     return change;
   }
 
-  void finish() override { check(cuda_api::synchronize_stream(stream_), "running a stencil"); }
+  void finish() override {
+    wait();
+    work_.rule.throw_any_fault();
+  }
 
  private:
   // The rim runs beside the interior, and first, so that its few slow blocks are not left to the
@@ -69,9 +72,33 @@ class CudaEngine final : public Engine {
     Event event;
   };
 
-  void take(const Pass& pass) {
-    pass_ = pass;
-    pass_.note = work_.rule.note();
+  void wait() { check(cuda_api::synchronize_stream(stream_), "running a stencil"); }
+
+  // The strip kernels also call the functor for results that they drop, on cells that are out of
+  // their places. So a bad index there may be no fault of the functor's. The tile kernel drops
+  // nothing, and takes that pass again, and all later ones.
+  void take_strips(const Phase& phase) {
+    if (!work_.kernels.may_hold_tables) return launch_strips_and_rim(phase);
+    if (strips_are_trusted_) {
+      finish();  // Any fault of an earlier pass is real.
+      launch_strips_and_rim(phase);
+      wait();
+      if (!work_.rule.has_fault()) return;
+      work_.rule.forget_fault();
+      strips_are_trusted_ = false;
+      log(LogLevel::warning, "a strip kernel met a bad index, so slower tiles take its place");
+    }
+    launch_probes(stream_);
+    launch_tiles({}, largest_tile(phase.rim_length), most_tile_threads, stream_);
+  }
+
+  Point largest_tile(Index side) const {
+    const auto bytes = [&] {
+      const Point frame = frame_size(pass_.domain, pass_.target, {side, side, side}, pass_.depth);
+      return tile_shared_bytes(work_.problem, frame.volume());
+    };
+    while (side > 1 && bytes() > current_gpu().shared_bytes_per_block) side /= 2;
+    return {side, side, side};
   }
 
   template <class Layout>
@@ -159,6 +186,7 @@ class CudaEngine final : public Engine {
   Allocation scratch_;
   std::unique_ptr<Rim> rim_;
   Pass pass_{};
+  bool strips_are_trusted_ = true;
   // On 256^2 this gave 13% more, as did a CUDA graph; one persistent kernel gave 7%.
   bool tiles_start_early_ = false;
 };

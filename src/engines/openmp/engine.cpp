@@ -13,8 +13,7 @@ class OpenmpEngine final : public Engine {
   explicit OpenmpEngine(const Work& work) : work_(work) {
     const int asked_bits = work.problem.overrides.vector_bits;
     const int widest_bits = cpu_info().vector_bits;
-    kernel_ =
-        work.kernels.sweep_for(asked_bits > 0 ? smaller(asked_bits, widest_bits) : widest_bits);
+    vector_bits_ = asked_bits > 0 ? smaller(asked_bits, widest_bits) : widest_bits;
   }
 
   void prepare(const Phase& phase) override {
@@ -27,7 +26,7 @@ class OpenmpEngine final : public Engine {
     const Tiles tiles(pass.target, phase.tile);
     std::atomic<Index> next_tile = 0;
     in_team(phase.threads, work_.flushes_denormals, [&] {
-      Sweeper sweeper(work_, kernel_, pass);
+      Sweeper sweeper(work_, vector_bits_, pass);
       if (phase.engine == EngineKind::rows) {
         for_own_share(tiles.count(),
                       [&](Index tile) { step_tile(work_, sweeper, pass, tiles[tile]); });
@@ -49,7 +48,7 @@ class OpenmpEngine final : public Engine {
   }
 
   Work work_;
-  SweepKernel kernel_;
+  int vector_bits_;
   Allocation rings_;
 };
 

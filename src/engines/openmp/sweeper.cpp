@@ -1,14 +1,18 @@
 #include <cstring>
 #include <utility>
 
+#include "containers/index_check.hpp"
 #include "engines/boxes.hpp"
 #include "engines/openmp/worker.hpp"
 #include "engines/recording.hpp"
 
 namespace pskel::detail {
 
-Sweeper::Sweeper(const Work& work, SweepKernel kernel, const Pass& pass)
-    : work_(work), kernel_(kernel), domain_(pass.domain) {
+Sweeper::Sweeper(const Work& work, int vector_bits, const Pass& pass)
+    : work_(work),
+      kernel_(work.kernels.sweep_for(vector_bits)),
+      audit_(work.kernels.audit_for != nullptr ? work.kernels.audit_for(vector_bits) : nullptr),
+      domain_(pass.domain) {
   sweep_.extent = domain_.grid_extent;
   sweep_.pairs_rows = work.problem.rows_together > 1;
 }
@@ -58,8 +62,21 @@ void Sweeper::sweep_one_period(const Box& cells, Point position, const Patch* in
   sweep_.output_strides = output.strides;
   sweep_.first = position;
   sweep_.size = cells.size();
-  kernel_(work_.rule.functor(), sweep_);
+
+  const Index rows = sweep_.size.y * sweep_.size.z;
+  Index rows_done = 0;
+  if (audit_ == nullptr) {
+    rows_done = kernel_(work_.rule.functor(), sweep_);
+  } else if (call(audit_, Checking::audit) == rows) {
+    rows_done = call(kernel_, Checking::done);
+  }
+  if (rows_done < rows) work_.kernels.sweep_with_care(work_.rule.functor(), sweep_, rows_done);
   if (sweep_.failure) std::rethrow_exception(std::exchange(sweep_.failure, nullptr));
+}
+
+Index Sweeper::call(SweepKernel kernel, Checking way) {
+  const CheckingScope scope(way);
+  return kernel(work_.rule.functor(), sweep_);
 }
 
 void keep_cells(const Box& cells, const Patch& from, const Patch& to, std::size_t cell_bytes) {

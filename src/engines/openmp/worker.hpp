@@ -11,7 +11,7 @@ namespace pskel::detail {
 // Calls a rule's vectorised kernel on boxes of cells.
 class Sweeper {
  public:
-  Sweeper(const Work& work, SweepKernel kernel, const Pass& pass);
+  Sweeper(const Work& work, int vector_bits, const Pass& pass);
 
   // One level of `cells`, which may lie beyond the ends of periodic axes. `inputs` has a patch for
   // each layer, all with the same strides.
@@ -21,9 +21,11 @@ class Sweeper {
 
  private:
   void sweep_one_period(const Box& cells, Point position, const Patch* inputs, const Patch& output);
+  Index call(SweepKernel kernel, Checking way);
 
   const Work& work_;
   SweepKernel kernel_;
+  SweepKernel audit_;
   const Domain& domain_;
   Sweep sweep_{};
 };

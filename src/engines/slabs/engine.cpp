@@ -54,6 +54,7 @@ class SlabEngine final : public Engine {
       send_home(lane, stored, slabs[slab], pass);
     }
     way_home_.synchronize();
+    engine_->finish();
     copy_bytes(CopyDirection::device_to_host, pass.recording.values, recording.values,
                recorded_bytes, transfers_.stream);
   }

@@ -40,7 +40,9 @@ __device__ __forceinline__ void for_each_result(const Rule& rule, const Pass& pa
 #pragma unroll 1
   for (int n = 0; n < Run; ++n) {
     const Point cell = first + stride * n;
-    if (pass.target.contains(cell)) take(cell, next_value(rule, pass, cell));
+    if (!pass.target.contains(cell)) continue;
+    const typename Rule::Result result = next_value(rule, pass, cell);
+    if (pass.output != nullptr) take(cell, result);
   }
 }
 

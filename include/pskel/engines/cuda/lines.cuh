@@ -41,7 +41,7 @@ struct Line {
     Place place;
 
     template <class Layer>
-    __device__ __forceinline__ Neighbours<typename Layer::Cell, 1> neighbours() const {
+    __device__ __forceinline__ Surroundings<typename Layer::Cell> surroundings() const {
       return {static_cast<const Held<Layer>&>(all).window.at(column, 0), {}, place};
     }
   };

@@ -76,13 +76,13 @@ struct Stack {
     Place place;
 
     template <class Layer>
-    __device__ __forceinline__ Neighbours<typename Layer::Cell, 3> neighbours() const {
+    __device__ __forceinline__ Surroundings<typename Layer::Cell> surroundings() const {
       if constexpr (Layer::number == 0) {
         return {centre, {Level::pitch, Level::pitch * plane_rows}, place};
       } else {
         const Strides strides = dense_strides(pass.domain.extent);
         return MemorySource<3>{pass.inputs, strides.offset(widen(cell)), strides, place}
-            .template neighbours<Layer>();
+            .template surroundings<Layer>();
       }
     }
   };

@@ -87,7 +87,7 @@ struct Strip {
     Place place;
 
     template <class Layer>
-    __device__ __forceinline__ Neighbours<typename Layer::Cell, 2> neighbours() const {
+    __device__ __forceinline__ Surroundings<typename Layer::Cell> surroundings() const {
       if constexpr (Layer::number == 0) {
         return {rows.at(column, radius), {Level::pitch, 0}, place};
       } else {

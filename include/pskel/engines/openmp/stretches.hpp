@@ -20,7 +20,7 @@ PSKEL_FLAT void vectorised(Index count, const Body& body) {
       if (!failure) failure = std::current_exception();
     }
   };
-#pragma omp simd
+  PSKEL_SIMD_LOOP
   for (Index n = 0; n < count; ++n) guarded(n);
   if (failure) std::rethrow_exception(failure);
 }

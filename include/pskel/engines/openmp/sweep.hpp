@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 
+#include "pskel/containers/index_check.hpp"
 #include "pskel/engines/rule.hpp"
 
 PSKEL_BEGIN_SIMD_LOOPS
@@ -35,47 +36,59 @@ struct RowWork {
   Place first;
   std::exception_ptr& failure;
 
-  // Column x of the rows from `Row` on. All are read before any is written.
-  template <int Rows, int Row = 0>
-  PSKEL_FLAT void update_column(Index x) const {
+  PSKEL_FLAT Result next_value(Index x, int row, unsigned& has_strayed) const {
     Place place = first;
     place.x += static_cast<int>(x);
-    place.y += Row;
+    place.y += row;
+    // A loop over a Mask's entries is not vectorised, and there a branch is cheaper than a flag.
+    return rule.template update<Rule::has_static_mask ? Reading::in_vectors : Reading::by_index>(
+        MemorySource<Rule::rank>{inputs, offset + row * strides.row + x, strides, place, seam},
+        Stage, &has_strayed);
+  }
+
+  // Column x of the rows from `Row` on. All are read before any is written.
+  template <int Rows, int Row = 0>
+  PSKEL_FLAT void update_column(Index x, unsigned& has_strayed) const {
     // Not const: GCC would then keep a struct in memory, and not vectorise.
-    Result result = rule.update(
-        MemorySource<Rule::rank>{inputs, offset + Row * strides.row + x, strides, place, seam},
-        Stage);
-    if constexpr (Row + 1 < Rows) update_column<Rows, Row + 1>(x);
+    Result result = next_value(x, Row, has_strayed);
+    if constexpr (Row + 1 < Rows) update_column<Rows, Row + 1>(x, has_strayed);
     output[Row * output_pitch + x] = result;
   }
 
   // An exception that leaves a simd loop aborts the program. A functor that cannot throw loses
   // nothing to this handler, which the compiler removes.
   template <int Rows>
-  PSKEL_FLAT void update(Index x) const noexcept {
+  PSKEL_FLAT unsigned update(Index x) const noexcept {
+    unsigned has_strayed = 0;
     try {
-      update_column<Rows>(x);
+      update_column<Rows>(x, has_strayed);
     } catch (...) {
       if (!failure) failure = std::current_exception();
     }
+    return has_strayed;
   }
 
   template <int Rows>
-  PSKEL_FLAT void update_vectors(Index start, Index count) const noexcept {
-#pragma omp simd
-    for (Index n = 0; n < count; ++n) update<Rows>(start + n);
+  PSKEL_FLAT unsigned update_vectors(Index start, Index count) const noexcept {
+    unsigned has_strayed = 0;
+    // GCC finds this reduction itself. Given a clause for it, it would keep the flag in an array,
+    // and load a functor's members again after each store to that.
+    PSKEL_SIMD_LOOP
+    for (Index n = 0; n < count; ++n) has_strayed |= update<Rows>(start + n);
+    return has_strayed;
   }
 
   // The middle of a row is done in whole vectors that start on cache lines. Each ragged end is one
   // more vector, which overlaps the middle: a pure functor may see a cell twice.
   template <int Rows>
-  PSKEL_FLAT void update_rows(Index width) const noexcept {
+  PSKEL_FLAT unsigned update_rows(Index width) const noexcept {
     const auto to_line = -reinterpret_cast<std::uintptr_t>(output) % cache_line_bytes;
     const auto head = static_cast<Index>(to_line / sizeof(Result) % lanes);
     const Index middle = (width - head) & -lanes;
-    if (head > 0) update_vectors<Rows>(0, lanes);
-    update_vectors<Rows>(head, middle);
-    if (head + middle < width) update_vectors<Rows>(width - lanes, lanes);
+    unsigned has_strayed = head > 0 ? update_vectors<Rows>(0, lanes) : 0;
+    has_strayed |= update_vectors<Rows>(head, middle);
+    if (head + middle < width) has_strayed |= update_vectors<Rows>(width - lanes, lanes);
+    return has_strayed;
   }
 
   // WeightedSum takes a stretch of cells through the mask together, so that its loop vectorises.
@@ -87,19 +100,33 @@ struct RowWork {
     }
   }
 
-  // Returns how many rows it took.
-  PSKEL_FLAT int update_next_rows(Index width, bool may_pair) const {
+  // Calls the functor on a row for its checks alone. See index_check.hpp.
+  PSKEL_FLAT unsigned audit_row(Index width) const {
+    unsigned has_strayed = 0;
+    for (int x = 0; x < static_cast<int>(width); ++x) {
+      audit_verdict = Verdict::sound;
+      try {
+        next_value(x, 0, has_strayed);
+      } catch (...) {  // It may be for a stand-in's sake. If not, sweep_with_care meets it again.
+        return 1;
+      }
+      has_strayed |= static_cast<unsigned>(audit_verdict);
+    }
+    return has_strayed;
+  }
+
+  PSKEL_FLAT unsigned update_rows(Index width, int rows) const {
+    unsigned has_strayed = 0;
     if (width < lanes) {
-      for (Index x = 0; x < width; ++x) update<1>(x);
+      for (Index x = 0; x < width; ++x) has_strayed |= update<1>(x);
     } else if constexpr (Rule::sums_entries) {
       sum_row(width);
-    } else if (rows_together<Rule>() > 1 && may_pair) {
-      update_rows<rows_together<Rule>()>(width);
-      return rows_together<Rule>();
+    } else if (rows_together<Rule>() > 1 && rows > 1) {
+      has_strayed = update_rows<rows_together<Rule>()>(width);
     } else {
-      update_rows<1>(width);
+      has_strayed = update_rows<1>(width);
     }
-    return 1;
+    return has_strayed;
   }
 
   static constexpr Index lanes = sizeof(Result) == 1 || Rule::sums_entries ? 64
@@ -108,10 +135,10 @@ struct RowWork {
 };
 
 // Rows go in ascending order: the ring engine writes each over an input that is no longer needed.
-template <int Stage = 0, class Rule>
-PSKEL_FLAT void sweep_rows(const Rule& rule, Sweep& sweep) {
+template <Checking Way, int Stage = 0, class Rule>
+PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep) {
   if constexpr (Stage + 1 < Rule::stages) {
-    if (sweep.moment.stage != Stage) return sweep_rows<Stage + 1>(rule, sweep);
+    if (sweep.moment.stage != Stage) return sweep_rows<Way, Stage + 1>(rule, sweep);
   }
   const Point size = sweep.size;
   const Point first = sweep.first;
@@ -128,6 +155,7 @@ PSKEL_FLAT void sweep_rows(const Rule& rule, Sweep& sweep) {
                            sweep.failure};
   for (int layer = 0; layer < Rule::layer_count; ++layer) row.inputs[layer] = sweep.inputs[layer];
 
+  assume_checking<Way>();
   for (Index z = 0; z < (Rule::rank > 2 ? size.z : 1); ++z) {
     for (Index y = 0; y < (Rule::rank > 1 ? size.y : 1);) {
       row.offset = row.strides.offset({0, y, z});
@@ -136,37 +164,62 @@ PSKEL_FLAT void sweep_rows(const Rule& rule, Sweep& sweep) {
       row.first.z = static_cast<int>(first.z + z);
       // Hides how these two change, or GCC would keep a pointer on the stack for each read.
       asm("" : "+r"(row.offset), "+r"(row.output));
-      sweep.lookahead.fetch_some();
-      y += row.update_next_rows(size.x, sweep.pairs_rows && y + 1 < size.y);
+      const bool may_pair = sweep.pairs_rows && y + 1 < size.y && size.x >= row.lanes;
+      const int rows = Way != Checking::audit && may_pair ? rows_together<Rule>() : 1;
+      unsigned has_strayed = 0;
+      if constexpr (Way == Checking::audit) {
+        has_strayed = row.audit_row(size.x);
+      } else {
+        sweep.lookahead.fetch_some();
+        has_strayed = row.update_rows(size.x, rows);
+      }
+      if (Way != Checking::done && has_strayed != 0) return z * size.y + y;
+      y += rows;
     }
   }
+  return size.y * size.z;
 }
 
 // The same loop for each width of vector, so that users need no -march.
-template <class Rule>
-PSKEL_HOT_LOOP void sweep_baseline(const void* __restrict rule, Sweep& sweep) {
-  sweep_rows(*static_cast<const Rule*>(rule), sweep);
+template <class Rule, Checking Way>
+PSKEL_HOT_LOOP Index sweep_baseline(const void* __restrict rule, Sweep& sweep) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep);
 }
 
 #ifdef __x86_64__
-template <class Rule>
-PSKEL_HOT_LOOP PSKEL_AVX2 void sweep_avx2(const void* __restrict rule, Sweep& sweep) {
-  sweep_rows(*static_cast<const Rule*>(rule), sweep);
+template <class Rule, Checking Way>
+PSKEL_HOT_LOOP PSKEL_AVX2 Index sweep_avx2(const void* __restrict rule, Sweep& sweep) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep);
 }
 
-template <class Rule>
-PSKEL_HOT_LOOP PSKEL_AVX512 void sweep_avx512(const void* __restrict rule, Sweep& sweep) {
-  sweep_rows(*static_cast<const Rule*>(rule), sweep);
+template <class Rule, Checking Way>
+PSKEL_HOT_LOOP PSKEL_AVX512 Index sweep_avx512(const void* __restrict rule, Sweep& sweep) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep);
 }
 #endif
 
-template <class Rule>
+template <class Rule, Checking Way>
 SweepKernel sweep_kernel([[maybe_unused]] int vector_bits) {
 #ifdef __x86_64__
-  if (vector_bits >= 512) return &sweep_avx512<Rule>;
-  if (vector_bits >= 256) return &sweep_avx2<Rule>;
+  if (vector_bits >= 512) return &sweep_avx512<Rule, Way>;
+  if (vector_bits >= 256) return &sweep_avx2<Rule, Way>;
 #endif
-  return &sweep_baseline<Rule>;
+  return &sweep_baseline<Rule, Way>;
+}
+
+// Takes the rows that a kernel left, one cell after another, so that a fault throws.
+template <class Rule>
+void sweep_with_care(const void* rule, const Sweep& sweep, Index first_row) {
+  auto* const output = static_cast<typename Rule::Result*>(sweep.output);
+  for (Index row = first_row; row < sweep.size.y * sweep.size.z; ++row) {
+    for (Point cell{0, row % sweep.size.y, row / sweep.size.y}; cell.x < sweep.size.x; ++cell.x) {
+      const Strides strides = sweep.input_strides;
+      const Place place = place_of(sweep.first + cell, sweep.extent, sweep.moment.step);
+      output[sweep.output_strides.offset(cell)] = static_cast<const Rule*>(rule)->update(
+          MemorySource<Rule::rank>{sweep.inputs, strides.offset(cell), strides, place, sweep.seam},
+          sweep.moment.stage);
+    }
+  }
 }
 
 }  // namespace pskel::detail
