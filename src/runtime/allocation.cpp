@@ -10,6 +10,7 @@
 
 #include "pskel/runtime/launch.hpp"
 #include "runtime/cuda_api.hpp"
+#include "runtime/memory_budget.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
@@ -41,6 +42,15 @@ void note(const char* action, Space space, std::size_t bytes, int change) noexce
   log_parts(LogLevel::debug, action, ' ', bytes, " bytes of ", kind, " memory");
 }
 
+bool host_has_room(std::size_t bytes) {
+  try {
+    claim_memory(bytes);
+    return true;
+  } catch (const MemoryError&) {
+    return false;
+  }
+}
+
 std::size_t free_bytes(Space space) {
   if (space != Space::device) return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE);
   std::size_t bytes = 0;
@@ -67,7 +77,7 @@ void* allocate_cuda(Space space, std::size_t bytes, std::source_location where) 
   if (bytes == 0) return nullptr;
   require_gpu();
   // Pinning touches every page, so a hopeless request must not reach the driver.
-  const bool hopeless = space == Space::pinned && bytes > cpu_info().memory_bytes;
+  const bool hopeless = space == Space::pinned && !host_has_room(bytes);
   void* memory = nullptr;
   const int status = hopeless || must_fail() ? cuda_api::out_of_memory
                                              : cuda_api::allocate(space, memory, bytes).code;
@@ -94,23 +104,19 @@ Allocation::Allocation(Space space, std::size_t bytes, std::source_location wher
 
 void Allocation::allocate_host() {
   const std::size_t bytes = block_.bytes;
-  // The kernel may promise more than it has, and kill the program when the pages are touched.
-  if (const std::size_t most = cpu_info().memory_bytes; bytes > most) {
-    throw MemoryError(text("cannot allocate ", bytes, " bytes: this machine has ", most));
-  }
   const auto refusal = [&] {
     return MemoryError(text("cannot allocate ", bytes, " bytes: the host is out of memory"));
   };
   if (must_fail()) throw refusal();
 
   if (bytes < huge_page) {
+    claim_memory(bytes);
     if (posix_memalign(&block_.data, allocation_alignment, bytes) != 0) throw refusal();
     std::memset(block_.data, 0, bytes);
   } else {
     // Fresh pages are zero, cost nothing until touched, and land near the thread that does so.
-    void* pages = mmap(nullptr, mapping_bytes(bytes), PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) throw refusal();
+    void* const pages = map_pages(bytes, mapping_bytes(bytes));
+    if (pages == nullptr) throw refusal();
     madvise(pages, mapping_bytes(bytes), MADV_HUGEPAGE);  // Only advice: a refusal does no harm.
     const auto address = reinterpret_cast<std::uintptr_t>(pages);
     const std::size_t to_huge_page = align_up(address, huge_page) - address;
@@ -143,9 +149,10 @@ void Allocation::release() noexcept {
   }
   if (block_.pinned) log_failure(cuda_api::unpin(block_.data), "unpinning host memory");
   if (block_.mapping != nullptr) {
-    munmap(block_.mapping, mapping_bytes(block_.bytes));
+    unmap_pages(block_.mapping);
   } else {
     std::free(block_.data);
+    return_memory(block_.bytes);
   }
   note("freed", Space::host, block_.bytes, -1);
 }

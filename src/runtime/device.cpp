@@ -1,11 +1,12 @@
 #include "pskel/runtime/device.hpp"
 
 #include <omp.h>
-#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include "pskel/runtime/check.hpp"
 #include "runtime/cuda_api.hpp"
+#include "runtime/fork.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel {
@@ -32,11 +33,8 @@ std::size_t cache_bytes(int name, std::size_t typical) {
 }
 
 CpuInfo survey_cpu() {
-  struct sysinfo system{};
-  if (sysinfo(&system) != 0) throw DeviceError("cannot find out how much memory this machine has");
   return {.vector_bits = widest_vector_bits(),
-          .level2_bytes = cache_bytes(_SC_LEVEL2_CACHE_SIZE, std::size_t{512} << 10),
-          .memory_bytes = (system.totalram + system.totalswap) * system.mem_unit};
+          .level2_bytes = cache_bytes(_SC_LEVEL2_CACHE_SIZE, std::size_t{512} << 10)};
 }
 
 struct GpuSurvey {
@@ -64,7 +62,12 @@ GpuSurvey survey_gpus() {
 // Never destroyed, because a global Array may ask after main.
 const GpuSurvey& gpu_survey() {
   static const GpuSurvey* const survey = new GpuSurvey(survey_gpus());
-  return *survey;
+  static const int surveyed_in = detail::fork_generation();
+  static const GpuSurvey* const after_fork =
+      new GpuSurvey{{},
+                    "CUDA cannot be used in a process that was forked after CUDA had started: fork "
+                    "earlier, or exec"};
+  return survey->gpus.empty() || detail::fork_generation() == surveyed_in ? *survey : *after_fork;
 }
 
 }  // namespace
@@ -72,7 +75,12 @@ const GpuSurvey& gpu_survey() {
 CpuInfo cpu_info() {
   static const CpuInfo hardware = survey_cpu();
   CpuInfo info = hardware;
+  const detail::MachineLimits& limits = detail::machine_limits();
+  info.memory_bytes = limits.memory.front().bytes;
+  // OpenMP heeds the affinity mask, but not a quota of CPU time.
   info.threads = omp_get_max_threads();
+  if (info.threads > limits.cores && detail::environment("OMP_NUM_THREADS").empty())
+    info.threads = limits.cores;
   return info;
 }
 

@@ -8,10 +8,10 @@
 namespace pskel {
 
 struct CpuInfo {
-  int threads = 1;               ///< What OpenMP uses by default.
+  int threads = 1;               ///< OpenMP's default, within the cgroup's quota.
   int vector_bits = 128;         ///< The widest vectors that the engines use here.
   std::size_t level2_bytes = 0;  ///< One core's second cache.
-  std::size_t memory_bytes = 0;  ///< Main memory and swap.
+  std::size_t memory_bytes = 0;  ///< Main memory and swap, within the cgroup's limit.
 };
 
 struct GpuInfo {
