@@ -1,13 +1,18 @@
 #include "pskel/distributed/files.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 
 #include "distributed/mpi_share.hpp"
 #include "distributed/shared_file.hpp"
+#include "distributed/shared_save.hpp"
+#include "distributed/terms.hpp"
 #include "engines/parts.hpp"
 #include "io/checkpoint_header.hpp"
 #include "io/checksum.hpp"
 #include "io/npy.hpp"
+#include "runtime/text.hpp"
 
 namespace pskel::detail {
 namespace {
@@ -28,21 +33,10 @@ std::span<const std::byte> own_bytes(const Operand& operand) {
           operand.grid->storage().bytes()};
 }
 
-// Rank 0 starts a draft with the header, every rank adds its cells, and rank 0 gives it its name.
-void write_shares(const std::filesystem::path& path, const Operand& operand,
-                  const std::string& header) {
-  Team& team = share_of(operand).team();
-  std::optional<OutputFile> file;
-  if (team.rank() == 0) {
-    file.emplace(path);
-    file->write(header);
-  }
-  const std::string draft = team.broadcast(file ? file->share_draft().string() : "", 0);
-  SharedFile(draft, MPI_MODE_WRONLY, std::ssize(header), runs_of(*operand.share),
-             operand.grid->storage().cell_bytes())
-      .write(own_bytes(operand));
-  team.roll_call();
-  if (file) file->commit();
+Terms terms_of_cells(CellFormat format) {
+  return {{"the type of a cell",
+           text(std::array{"bool", "int", "uint", "float"}.at(static_cast<int>(format.kind)),
+                8 * format.number_bytes, " x ", format.numbers())}};
 }
 
 std::uint32_t crc_of_shares(const Operand& operand) {
@@ -79,7 +73,7 @@ Operand read_npy_shares(MPI_Comm communicator, const std::filesystem::path& path
     *extent = intervals.back().end - intervals.back().begin;
   }
   if (header.fortran_order) std::ranges::reverse(intervals);
-  SharedFile cells(path, MPI_MODE_RDONLY, place_in(file, path), Runs(intervals),
+  SharedFile cells(path, O_RDONLY, place_in(file, path), Runs(intervals),
                    header.format.cell_bytes());
   read_npy_cells([&](std::span<std::byte> bytes) { cells.read(bytes); }, header, *operand.grid,
                  wanted.format);
@@ -92,6 +86,7 @@ Operand load_shares(MPI_Comm communicator, const std::filesystem::path& path, Ce
                     int rank, Split split) {
   Operand operand;
   Team::of(communicator)->together([&] {
+    Team::of(communicator)->roll_call(terms_of("load", path) + terms_of_cells(format));
     if (is_npy(path)) {
       operand = naming_file(
           "load", path, [&] { return read_npy_shares(communicator, path, {rank, format}, split); });
@@ -110,9 +105,11 @@ Operand load_shares(MPI_Comm communicator, const std::filesystem::path& path, Ce
 
 void save_shares(const std::filesystem::path& path, const Operand& operand, CellFormat format) {
   together(operand, [&] {
+    agree(operand, terms_of("save", path) + terms_of("save", operand) + terms_of_cells(format));
     if (is_npy(path)) {
       return naming_file("save", path, [&] {
-        write_shares(path, operand, npy_preamble(shape_of(operand), format));
+        std::string preamble = npy_preamble(shape_of(operand), format);
+        write_shares(path, operand, preamble.size(), [&] { return preamble; });
       });
     }
     const std::shared_ptr<Grid> all = gather_cells(operand);
@@ -123,6 +120,7 @@ void save_shares(const std::filesystem::path& path, const Operand& operand, Cell
 void check_save_shares(const std::filesystem::path& path, const Operand& operand,
                        CellFormat format) {
   together(operand, [&] {
+    agree(operand, terms_of("check_save_path", path));
     if (share_of(operand).team().rank() == 0) check_save_grid(path, shape_of(operand), format);
   });
 }
@@ -134,24 +132,37 @@ Operand load_checkpoint_shares(MPI_Comm communicator, const std::filesystem::pat
     InputFile file(path);
     const CheckpointHeader header = read_checkpoint_header(file, cell, rank, parameters);
     operand = distribute(communicator, header.shape, split, cell.bytes);
-    SharedFile(path, MPI_MODE_RDONLY, place_in(file, path), runs_of(*operand.share), cell.bytes)
+    SharedFile(path, O_RDONLY, place_in(file, path), runs_of(*operand.share), cell.bytes)
         .read(
             {static_cast<std::byte*>(operand.grid->write_host()), operand.grid->storage().bytes()});
     header.check_cells(crc_of_shares(operand));
     operand.grid->set_step(header.step);
   };
-  Team::of(communicator)->together([&] { naming_file("load", path, load); });
+  const std::shared_ptr<Team> team = Team::of(communicator);
+  team->together([&] {
+    team->roll_call(terms_of("load_checkpoint", path));
+    naming_file("load", path, load);
+  });
   return operand;
 }
 
 void save_checkpoint_shares(const std::filesystem::path& path, const Operand& operand, CellTag cell,
                             std::string_view parameters) {
   const auto save = [&] {
-    const CheckpointHeader header{shape_of(operand), operand.grid->step(), cell,
-                                  std::string(parameters), crc_of_shares(operand)};
-    write_shares(path, operand, print_checkpoint_header(header));
+    CheckpointHeader header{shape_of(operand), operand.grid->step(), cell, std::string(parameters),
+                            0};
+    write_shares(path, operand, print_checkpoint_header(header).size(), [&] {
+      header.cells_crc = crc_of_shares(operand);
+      return print_checkpoint_header(header);
+    });
   };
-  together(operand, [&] { naming_file("save", path, save); });
+  together(operand, [&] {
+    agree(operand, terms_of("save_checkpoint", path) + terms_of("save_checkpoint", operand) +
+                       Terms{{"the kind of a cell", {cell.kind}},
+                             {"the grid's step()", spell(operand.grid->step())},
+                             {"the text of the parameters", "'" + std::string(parameters) + "'"}});
+    naming_file("save", path, save);
+  });
 }
 
 }  // namespace pskel::detail

@@ -5,7 +5,9 @@
 #include <cstring>
 #include <numeric>
 
+#include "distributed/machine.hpp"
 #include "distributed/runs.hpp"
+#include "distributed/terms.hpp"
 #include "engines/parts.hpp"
 #include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
@@ -18,15 +20,21 @@ bool MpiShare::matches(const Share& other) const {
 }
 
 bool MpiShare::all_agree(bool yes) {
+  team_->roll_call({{"the call", "the return from an observer"}});
   int answer = yes ? 1 : 0;
   team_->combine(&answer, 1, MPI_INT, MPI_MIN);
   return answer == 1;
 }
 
+void MpiShare::compare(const Request& request) { team_->roll_call(terms_of(request)); }
+
 // Every rank folds the same totals in the same order, and so gets the same bits.
 void MpiShare::fold(const FoldKernels& kernels, const void* functor, bool is_commutative,
                     const FoldStretch& fold_stretch, void* total) {
   const std::size_t bytes = kernels.total_bytes;
+  team_->roll_call(Terms{{"the call", is_commutative ? "a reduction" : "an ordered reduction"},
+                         {"the size of the total", spell(bytes)}} +
+                   terms_of(*this));
   const Index cells = owned.size().volume();
   const Runs runs(is_commutative ? std::vector<Interval>{{cells, 0, cells}}
                                  : intervals_of(owned, whole.extent));
@@ -58,14 +66,16 @@ Operand distribute(MPI_Comm communicator, Shape shape, Split split, std::size_t 
   const std::shared_ptr<Team> team = Team::of(communicator);
   Operand operand;
   team->together([&] {
+    team->roll_call({{"the call", "making a DistributedArray"}});
     const Point counts = choose_counts(shape, split, team->size());
     const std::string own =
         text(to_string(shape), " cells of ", cell_bytes, " bytes, split ", to_string(counts, 3));
     if (const std::string first = team->broadcast(own, 0); own != first) {
-      throw ShapeError(text("a DistributedArray has ", own, " here, but ", first, " in rank 0"));
+      throw ShapeError(text("a DistributedArray has ", own, " here, but ", first, " in process 0"));
     }
     const auto share = std::make_shared<MpiShare>(team, shape, counts);
     operand = {std::make_shared<Grid>(Shape{shape.rank, share->owned.size()}, cell_bytes), share};
+    check_machine_memory(*team);
   });
   return operand;
 }
@@ -80,6 +90,7 @@ Split split_of(const Operand& operand) {
 void fetch_from_owner(const Operand& operand, Point index, void* cell) {
   MpiShare& share = share_of(operand);
   share.together([&] {
+    agree(operand, terms_of("get", operand) + Terms{{"the position", to_string(index, 3)}});
     offset_in(share.whole, index);  // It throws if there is no such cell.
     int owner = 0;
     while (!share.box(owner).contains(index)) ++owner;
@@ -98,6 +109,7 @@ std::shared_ptr<Grid> gather_cells(const Operand& operand) {
   const std::size_t cell_bytes = operand.grid->storage().cell_bytes();
   std::shared_ptr<Grid> all;
   share.together([&] {
+    agree(operand, terms_of("gather", operand));
     const bool is_first = team.rank() == 0;
     all =
         std::make_shared<Grid>(is_first ? share.whole : empty_shape(share.whole.rank), cell_bytes);

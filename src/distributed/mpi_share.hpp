@@ -28,6 +28,7 @@ class MpiShare final : public Share {
   bool matches(const Share& other) const override;
   void together(const std::function<void()>& work) override { team_->together(work); }
   bool all_agree(bool yes) override;
+  void compare(const Request& request) override;
   std::unique_ptr<Stepper> make_stepper(const Job& job, Device device,
                                         Transfers& transfers) override;
   void fold(const FoldKernels& kernels, const void* functor, bool is_commutative,

@@ -1,60 +1,59 @@
 #include "distributed/shared_file.hpp"
 
-#include <array>
-
-#include "pskel/runtime/error.hpp"
+#include <fcntl.h>
+#include <sys/stat.h>
 
 namespace pskel::detail {
-namespace {
-
-void check_io(int status) {
-  if (status == MPI_SUCCESS) return;
-  std::array<char, MPI_MAX_ERROR_STRING> message{};
-  int length = 0;
-  MPI_Error_string(status, message.data(), &length);
-  throw IoError(message.data());
-}
-
-}  // namespace
 
 SharedFile::SharedFile(const std::filesystem::path& path, int mode, Index start, Runs runs,
                        std::size_t item_bytes)
     : start_(start), runs_(std::move(runs)), item_bytes_(static_cast<Index>(item_bytes)) {
-  check_io(MPI_File_open(MPI_COMM_SELF, path.c_str(), mode, MPI_INFO_NULL, &file_));
+  // NFS remembers which file a name stood for, until the folder is opened anew.
+  const Descriptor folder(open((path.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
+  file_ = Descriptor(open(path.c_str(), mode | O_CLOEXEC));
+  if (!file_.is_open()) throw_system_error();
 }
 
-SharedFile::~SharedFile() { MPI_File_close(&file_); }
+Index SharedFile::size() const {
+  struct stat status{};
+  if (fstat(file_.get(), &status) != 0) throw_system_error();
+  return status.st_size;
+}
 
 template <class Move>
 void SharedFile::move(std::size_t bytes, const Move& move_some) {
   const Index run_bytes = runs_.length() * item_bytes_;
   for (Index moved = 0; moved < static_cast<Index>(bytes);) {
     const Index in_run = done_ % run_bytes;
-    const auto some = static_cast<int>(
-        smaller(smaller(run_bytes - in_run, static_cast<Index>(bytes) - moved), Index{1} << 30));
-    MPI_Status status{};
-    check_io(move_some(start_ + runs_.start(done_ / run_bytes) * item_bytes_ + in_run, moved, some,
-                       status));
-    int count = 0;
-    MPI_Get_count(&status, MPI_BYTE, &count);
-    if (count != some)
-      throw IoError("MPI moved only a part of its cells: it was cut short, or the disk is full");
-    moved += some;
-    done_ += some;
+    const Index place = start_ + runs_.start(done_ / run_bytes) * item_bytes_ + in_run;
+    const Index count =
+        move_some(place, moved, smaller(run_bytes - in_run, static_cast<Index>(bytes) - moved));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw_system_error();
+    if (count == 0) throw IoError("it ends too soon");
+    moved += count;
+    done_ += count;
   }
 }
 
 void SharedFile::read(std::span<std::byte> bytes) {
-  move(bytes.size(), [&](MPI_Offset place, Index first, int count, MPI_Status& status) {
-    return MPI_File_read_at(file_, place, &bytes[first], count, MPI_BYTE, &status);
+  move(bytes.size(), [&](Index place, Index first, Index count) {
+    return pread(file_.get(), &bytes[first], count, place);
   });
 }
 
+// The disk starts on each piece at once, and so works while the next is copied and checksummed.
 void SharedFile::write(std::span<const std::byte> bytes) {
-  move(bytes.size(), [&](MPI_Offset place, Index first, int count, MPI_Status& status) {
-    return MPI_File_write_at(file_, place, &bytes[first], count, MPI_BYTE, &status);
+  constexpr Index piece = 8 << 20;
+  move(bytes.size(), [&](Index place, Index first, Index count) {
+    const Index written = pwrite(file_.get(), &bytes[first], smaller(count, piece), place);
+    if (written == piece) sync_file_range(file_.get(), place, piece, SYNC_FILE_RANGE_WRITE);
+    return written;
   });
-  check_io(MPI_File_sync(file_));
+}
+
+void SharedFile::sync() {
+  if (fsync(file_.get()) != 0) throw_system_error();
 }
 
 }  // namespace pskel::detail

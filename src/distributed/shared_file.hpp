@@ -1,36 +1,36 @@
-// One rank's runs of a file that all the ranks read or write, through MPI-IO. Each opens the file
-// by itself, so an error in one cannot leave the others waiting within MPI.
+// One process's runs of a file that all the processes read or write. Each opens the file by itself,
+// so an error in one cannot leave the others waiting.
 #pragma once
-
-#include <mpi.h>
 
 #include <filesystem>
 #include <span>
 
 #include "distributed/runs.hpp"
+#include "io/descriptor.hpp"
 
 namespace pskel::detail {
 
 class SharedFile {
  public:
-  // The array starts `start` bytes into the file.
+  // `mode` is O_RDONLY or O_WRONLY. The array starts `start` bytes into the file.
   SharedFile(const std::filesystem::path& path, int mode, Index start, Runs runs,
              std::size_t item_bytes);
-  ~SharedFile();
-  SharedFile(const SharedFile&) = delete;
-  SharedFile& operator=(const SharedFile&) = delete;
+
+  // Of the whole file.
+  Index size() const;
 
   // Each call goes on from where the last one stopped.
   void read(std::span<std::byte> bytes);
-
-  // Returns once they are on the disk.
   void write(std::span<const std::byte> bytes);
+
+  // Returns once all that was written is on the disk.
+  void sync();
 
  private:
   template <class Move>
   void move(std::size_t bytes, const Move& move_some);
 
-  MPI_File file_{};
+  Descriptor file_;
   Index start_;
   Runs runs_;
   Index item_bytes_;

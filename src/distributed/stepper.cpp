@@ -3,6 +3,8 @@
 #include <cstring>
 
 #include "distributed/exchange.hpp"
+#include "distributed/machine.hpp"
+#include "distributed/terms.hpp"
 #include "pskel/runtime/error.hpp"
 #include "skeletons/admission.hpp"
 
@@ -97,6 +99,7 @@ class DistributedStepper final : public Stepper {
           std::make_unique<Exchange>(share_, job_.domain, round_steps_, part_->side(), widest);
       job_.target().provide(part_->side());
     }
+    check_machine_memory(team_);
     for (std::size_t layer = 0; layer <= job_.fields.size(); ++layer) load(layer);
     if (part_) part_->loaded();
   }
@@ -226,6 +229,7 @@ class DistributedStepper final : public Stepper {
 
 std::unique_ptr<Stepper> MpiShare::make_stepper(const Job& job, Device device,
                                                 Transfers& transfers) {
+  team_->roll_call(terms_of(job));
   return std::make_unique<DistributedStepper>(job, *this, device, transfers);
 }
 

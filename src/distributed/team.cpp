@@ -7,6 +7,7 @@
 
 #include "pskel/containers/geometry.hpp"
 #include "pskel/runtime/error.hpp"
+#include "runtime/hash.hpp"
 #include "runtime/stopwatch.hpp"
 #include "runtime/text.hpp"
 
@@ -46,6 +47,13 @@ std::string describe_current_exception() {
   }
 }
 
+// Not negative, so that it can be negated.
+std::int64_t hash_of_terms(const Terms& terms) {
+  std::uint64_t hash = hash_of("");
+  for (const Term& term : terms) hash = hash_of(term.value, hash_of(term.name, hash));
+  return static_cast<std::int64_t>(hash / 2);
+}
+
 }  // namespace
 
 std::shared_ptr<Team> Team::of(MPI_Comm communicator) {
@@ -72,21 +80,21 @@ Team::Team(MPI_Comm communicator) {
   MPI_Comm_rank(communicator_, &rank_);
   MPI_Comm_size(communicator_, &size_);
 
-  MPI_Comm machine{};
-  MPI_Comm_split_type(communicator_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  MPI_Comm_rank(machine, &rank_on_machine_);
-  MPI_Comm_size(machine, &size_on_machine_);
-  MPI_Comm_free(&machine);
+  MPI_Comm_split_type(communicator_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine_);
+  MPI_Comm_rank(machine_, &rank_on_machine_);
+  MPI_Comm_size(machine_, &size_on_machine_);
 }
 
 Team::~Team() {
-  if (is_mpi_running()) MPI_Comm_free(&communicator_);
+  if (!is_mpi_running()) return;
+  MPI_Comm_free(&machine_);
+  MPI_Comm_free(&communicator_);
 }
 
 bool Team::answer(Roll& roll, std::string& failure, bool is_hasty) {
   answers_ = roll;
   MPI_Request request{};
-  MPI_Iallreduce(MPI_IN_PLACE, &answers_, 3, MPI_INT, MPI_MIN, communicator_, &request);
+  MPI_Iallreduce(MPI_IN_PLACE, &answers_, 5, MPI_INT64_T, MPI_MIN, communicator_, &request);
   const Stopwatch stopwatch;
   for (int done = 0; is_hasty && done == 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE)) {
     if (stopwatch.seconds() > hasty_seconds) return false;
@@ -95,24 +103,51 @@ bool Team::answer(Roll& roll, std::string& failure, bool is_hasty) {
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   roll = answers_;
 
-  if (roll.failed < size_) {
-    auto length = static_cast<int>(failure.size());
-    MPI_Bcast(&length, 1, MPI_INT, roll.failed, communicator_);
-    failure.resize(length);
-    MPI_Bcast(failure.data(), length, MPI_CHAR, roll.failed, communicator_);
-  }
+  if (roll.failed < size_) failure = text_from(static_cast<int>(roll.failed), failure);
   return true;
 }
 
-void Team::roll_call() {
+std::string Team::text_from(int from, std::string own) {
+  auto length = static_cast<int>(own.size());
+  MPI_Bcast(&length, 1, MPI_INT, from, communicator_);
+  own.resize(length);
+  MPI_Bcast(own.data(), length, MPI_CHAR, from, communicator_);
+  return own;
+}
+
+// Compares term after term with process 0's. A process that has run out of terms is in another
+// call.
+std::string Team::find_difference(const Terms& terms) {
+  for (std::size_t number = 0;; ++number) {
+    const Term own = number < terms.size() ? terms[number] : Term{};
+    const Term first{text_from(0, own.name), text_from(0, own.value)};
+    int other = own.name == first.name && own.value == first.value ? size_ : rank_;
+    MPI_Allreduce(MPI_IN_PLACE, &other, 1, MPI_INT, MPI_MIN, communicator_);
+    if (other == size_) continue;
+
+    const Term second{text_from(other, own.name), text_from(other, own.value)};
+    if (first.name == second.name) {
+      return text("the processes must agree, but ", first.name, " is ", first.value,
+                  " in process 0 and ", second.value, " in process ", other);
+    }
+    const Term& known = first.name.empty() ? second : first;
+    return text("processes 0 and ", other, " must make the same calls in the same order, but ",
+                known.name, " is ", known.value, " in only one of them");
+  }
+}
+
+void Team::roll_call(const Terms& terms) {
   if (!is_mpi_running()) throw Error("MPI has ended, and with it every DistributedArray");
-  Roll roll{size_, size_, 0};
+  const std::int64_t hash = hash_of_terms(terms);
+  Roll roll{size_, size_, 0, hash, -hash};
   std::string failure;
   answer(roll, failure);
-  all_know_of_failure_ = roll.failed < size_ || roll.left < size_;
-  if (roll.failed < size_) throw Error(text("rank ", roll.failed, ": ", failure));
+  const bool terms_differ = roll.hash != -roll.negated_hash;
+  all_know_of_failure_ = roll.failed < size_ || roll.left < size_ || terms_differ;
+  if (roll.failed < size_) throw Error(text("process ", roll.failed, ": ", failure));
   if (roll.left < size_)
-    throw Error(text("rank ", roll.left, " has ended, while the others still work"));
+    throw Error(text("process ", roll.left, " has ended, while the others still work"));
+  if (terms_differ) throw Error(find_difference(terms));
 }
 
 void Team::together(const std::function<void()>& work) {
@@ -157,11 +192,8 @@ void Team::broadcast(std::span<std::byte> bytes, int from) {
 }
 
 std::string Team::broadcast(std::string text, int from) {
-  std::size_t length = text.size();
-  broadcast(std::as_writable_bytes(std::span(&length, 1)), from);
-  text.resize(length);
-  broadcast(std::as_writable_bytes(std::span(text)), from);
-  return text;
+  roll_call();
+  return text_from(from, std::move(text));
 }
 
 std::vector<std::byte> Team::gather_for_all(std::span<const std::byte> own) {

@@ -8,11 +8,14 @@
 #include <mpi.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "pskel/distributed/terms.hpp"
 
 namespace pskel::detail {
 
@@ -33,8 +36,8 @@ class Team {
   int rank_on_machine() const { return rank_on_machine_; }
   int size_on_machine() const { return size_on_machine_; }
 
-  // Throws if another rank has failed or left.
-  void roll_call();
+  // Throws if another rank has failed or left, or brings other terms.
+  void roll_call(const Terms& terms = {});
 
   // Calls may nest. Each rank that fails rethrows its own exception, and the others throw an Error.
   void together(const std::function<void()>& work);
@@ -49,6 +52,15 @@ class Team {
   std::string broadcast(std::string text, int from);
   std::vector<std::byte> gather_for_all(std::span<const std::byte> own);
 
+  // The value of each process on this machine.
+  template <class Value>
+  std::vector<Value> gather_on_machine(const Value& own) {
+    std::vector<Value> all(size_on_machine_);
+    roll_call();
+    MPI_Allgather(&own, sizeof(own), MPI_BYTE, all.data(), sizeof(own), MPI_BYTE, machine_);
+    return all;
+  }
+
   // These have none. Messages between two ranks arrive in their order.
   void start_sending(std::span<const std::byte> bytes, int to);
   void start_receiving(std::span<std::byte> bytes, int from);
@@ -57,14 +69,21 @@ class Team {
  private:
   // The least of each over all the ranks.
   struct Roll {
-    int failed;  // A rank that has failed, or the team's size.
-    int left;    // The same for leaving.
-    int all_left;
+    std::int64_t failed;  // A rank that has failed, or the team's size.
+    std::int64_t left;    // The same for leaving.
+    std::int64_t all_left;
+    std::int64_t hash = 0;          // Of the terms.
+    std::int64_t negated_hash = 0;  // So its least gives the greatest hash.
   };
 
   bool answer(Roll& roll, std::string& failure, bool is_hasty = false);
 
+  // These two have no roll call: all the ranks come here from the same one.
+  std::string text_from(int from, std::string own);
+  std::string find_difference(const Terms& terms);
+
   MPI_Comm communicator_{};  // A duplicate, so that no message of the user's is ever matched.
+  MPI_Comm machine_{};
   int rank_ = 0;
   int size_ = 0;
   int rank_on_machine_ = 0;

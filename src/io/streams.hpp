@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/draft.hpp"
 #include "pskel/runtime/error.hpp"
 
 namespace pskel::detail {
@@ -40,20 +41,16 @@ class InputFile {
 class OutputFile {
  public:
   explicit OutputFile(const std::filesystem::path& path);
-  ~OutputFile();
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
 
   void write(const void* source, std::size_t bytes);
   void write(std::string_view bytes) { write(bytes.data(), bytes.size()); }
   void commit();
 
-  // The draft, with all that was written so far, for other processes to add to.
-  const std::filesystem::path& share_draft();
+  // For other processes to add to.
+  const Draft& draft() const { return draft_; }
 
  private:
-  std::filesystem::path path_;
-  std::filesystem::path draft_;
+  Draft draft_;
   std::unique_ptr<std::FILE, CloseFile> file_;
 };
 

@@ -57,6 +57,7 @@ Report run_request(Request request, const Submit& submit) {
   Report report;
   together(request.in, [&] {
     check_request(request);
+    if (request.in.share) request.in.share->compare(request);
     if (is_observed && request.to_plan != nullptr) {
       request.steps = smaller(request.steps, request.options.every);
     }

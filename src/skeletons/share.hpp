@@ -24,6 +24,9 @@ class Share {
   virtual void together(const std::function<void()>& work) = 0;
   virtual bool all_agree(bool yes) = 0;
 
+  // Throws in all, unless they ask for the same run.
+  virtual void compare(const Request& request) = 0;
+
   virtual std::unique_ptr<Stepper> make_stepper(const Job& job, Device device,
                                                 Transfers& transfers) = 0;
 

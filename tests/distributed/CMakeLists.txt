@@ -3,7 +3,7 @@ target_link_libraries(pskel-test-support PUBLIC pskel::mpi)
 target_compile_definitions(pskel-test-support PUBLIC PSKEL_HAS_MPI)
 
 add_test_program(pskel-tests-distributed runs.cpp)
-target_sources(pskel-tests-distributed PRIVATE files.cpp host_functors.cpp)
+target_sources(pskel-tests-distributed PRIVATE agreement.cpp files.cpp host_functors.cpp machine.cpp)
 
 function(add_launch name label ranks)
   add_test(NAME ${name} COMMAND ${PSKEL_LAUNCH} ${ranks} ${ARGN})
@@ -37,6 +37,26 @@ function(add_desertion way message)
   set_tests_properties(deserter.${way} PROPERTIES PASS_REGULAR_EXPRESSION ${message} TIMEOUT 120)
 endfunction()
 
-add_desertion(returns "rank 2 has ended, while the others still work")
+add_desertion(returns "process 2 has ended, while the others still work")
 add_desertion(throws "the last rank gives up")
 add_desertion(strands "the last rank gives up")
+
+add_executable(pskel-launched launched.cpp)
+target_link_libraries(pskel-launched PRIVATE pskel::mpi)
+pskel_enable_warnings(pskel-launched)
+
+# add_launcher(<name> <message> <VARIABLE=value>... [<command>...]) mocks a launcher by its variables.
+function(add_launcher name message)
+  add_test(NAME launcher.${name} COMMAND ${CMAKE_COMMAND} -E env ${PSKEL_LAUNCH_ENVIRONMENT} ${ARGN}
+    $<TARGET_FILE:pskel-launched>)
+  set_tests_properties(launcher.${name} PROPERTIES LABELS mpi PASS_REGULAR_EXPRESSION ${message}
+    TIMEOUT 120)
+endfunction()
+
+set(job SLURM_NTASKS=4 SLURM_PROCID=0)
+add_launcher(srun "4 tasks without MPI.*srun --mpi=pmix" ${job} SLURM_STEP_NUM_TASKS=4)
+add_launcher(batch-script "alone" ${job})
+add_launcher(one-task "alone" ${job} SLURM_STEP_NUM_TASKS=1)
+add_launcher(terminal "alone" ${job} SLURM_STEP_NUM_TASKS=4 SLURM_PTY_PORT=1)
+add_launcher(mpirun-in-a-step "joined 1" ${job} SLURM_STEP_NUM_TASKS=4 ${PSKEL_LAUNCH} 1)
+add_launcher(other-mpi "4 processes were launched, but MPI sees only 1" PMI_RANK=0 PMI_SIZE=4)

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "differential/trial.hpp"
+#include "io/draft.hpp"
 #include "support/ranks.hpp"
 
 using namespace pskel;
@@ -117,4 +118,39 @@ TEST_CASE("a bad file is an error in every rank") {
   });
   CHECK_REFUSED(IoError, "fail their checksum",
                 load_checkpoint<int, 3>(MPI_COMM_WORLD, "state", "alpha 1"));
+}
+
+TEST_CASE("a folder may have a colon in its name, or a long name") {
+  const SharedFolder folder;
+  for (const std::string& name : {std::string("r_12:30"), std::string(240, 'f')}) {
+    in_first_rank([&] { std::filesystem::create_directory(name); });
+    save(name + "/o.npy", spread(counting()));
+    save_checkpoint(name + "/state", spread(counting()));
+    CHECK(holds_its_share(load<int, 3>(MPI_COMM_WORLD, name + "/o.npy"), counting()));
+    CHECK(holds_its_share(load_checkpoint<int, 3>(MPI_COMM_WORLD, name + "/state"), counting()));
+  }
+}
+
+TEST_CASE("a save clears away the draft that a kill left, and keeps a file private") {
+  const SharedFolder folder;
+  in_first_rank([] {
+    write_file("state", "old");
+    std::filesystem::permissions("state", std::filesystem::perms::owner_all);
+    const std::filesystem::path draft = detail::Draft("state").name();
+    write_file(draft, std::string(10'000, 'x'));
+  });
+  save_checkpoint("state", spread(counting()));
+  CHECK(holds_its_share(load_checkpoint<int, 3>(MPI_COMM_WORLD, "state"), counting()));
+  CHECK((std::filesystem::status("state").permissions() == std::filesystem::perms::owner_all));
+  in_first_rank([&] { CHECK(folder.own.entries() == 1); });
+}
+
+TEST_CASE("a path that leads each process to a disk of its own is refused") {
+  if (ranks() == 1) return;
+  const ScratchFolder own_disk;
+  const std::filesystem::path draft = detail::Draft("grid.npy").name();
+  write_file(draft, "left by a kill");
+  CHECK_REFUSED(Error, "the processes see different folders",
+                save("/proc/self/cwd/grid.npy", spread(counting())));
+  CHECK(!std::filesystem::exists("grid.npy"));
 }

@@ -1,6 +1,6 @@
 # These run no Stencil, so the host compiler builds them, into a program of their own.
 add_executable(pskel-tests-files images.cpp inspect.cpp jpeg.cpp netpbm.cpp npy.cpp
-  other_readers.cpp outside_data.cpp paths.cpp round_trips.cpp text.cpp checkpoints.cpp)
+  other_readers.cpp outside_data.cpp paths.cpp round_trips.cpp text.cpp checkpoints.cpp drafts.cpp)
 target_link_libraries(pskel-tests-files PRIVATE pskel-test-support)
 target_compile_definitions(pskel-tests-files PRIVATE PSKEL_PYTHON="${PSKEL_PYTHON}")
 pskel_compile_together(pskel-tests-files)
@@ -9,7 +9,7 @@ if(nlohmann_json_FOUND)
   target_link_libraries(pskel-tests-files PRIVATE nlohmann_json::nlohmann_json)
   set_property(SOURCE outside_data.cpp PROPERTY COMPILE_DEFINITIONS PSKEL_HAS_JSON)
 endif()
-foreach(suite files checkpoints numpy pillow vtk "outside files")
+foreach(suite files owners checkpoints numpy pillow vtk "outside files")
   add_suite(pskel-tests-files ${suite})
 endforeach()
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "pskel/containers/probes.hpp"
+#include "pskel/distributed/terms.hpp"
 #include "pskel/skeletons/operand.hpp"
 
 namespace pskel {
@@ -33,7 +34,7 @@ std::shared_ptr<Grid> gather_cells(const Operand& operand);
 
 /// A counted handle, like Array, and every skeleton takes it in an Array's place. Each rank holds
 /// one box of the cells. All ranks make the same calls in the same order, with the same arguments;
-/// an error in one is thrown in all.
+/// an error in one is thrown in all, and so is a difference in their calls.
 template <class T, int Rank>
 class DistributedArray {
  public:

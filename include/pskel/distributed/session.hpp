@@ -16,6 +16,7 @@ class Team;
 /// MPI_COMM_WORLD, their next call into pskel throws, and so they do not wait for ever.
 class MpiSession {
  public:
+  /// Throws if a launcher started several processes that MPI does not join, as a plain `srun` may.
   MpiSession();
   ~MpiSession();
   MpiSession(const MpiSession&) = delete;

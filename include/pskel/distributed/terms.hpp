@@ -1,0 +1,102 @@
+// What the processes must have in common when they make a call, as text that they can compare.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <complex>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "pskel/containers/boundary.hpp"
+#include "pskel/containers/run_time_mask.hpp"
+#include "pskel/skeletons/operand.hpp"
+
+namespace pskel::detail {
+
+struct Term {
+  std::string name;
+  std::string value;
+};
+
+using Terms = std::vector<Term>;
+
+// Every process calls this. Unless their terms are equal, it throws in all, and names the first
+// that differs.
+void agree(const Operand& grid, const Terms& terms);
+
+// These are exact: values that differ have texts that differ.
+std::string spell_number(float number);
+std::string spell_number(double number);
+std::string spell_number(long double number);
+std::string spell_bytes(const void* value, std::span<const bool> is_shown);
+
+std::string name_of_face(int face);
+std::string spell_rule(edge::Rule rule);
+
+// Equal structs may differ in their padding and their pointers. The compiler knows where those lie:
+// they alone do not survive a cast from bytes and back at compile time.
+template <class T>
+constexpr bool survives_cast(std::size_t byte) {
+  std::array<unsigned char, sizeof(T)> ones{};
+  ones.fill(1);
+  return std::bit_cast<decltype(ones)>(std::bit_cast<T>(ones))[byte] == 1;
+}
+
+template <class T, std::size_t Byte>
+concept HasValueAt = std::bool_constant<survives_cast<T>(Byte)>::value;
+
+template <class T, std::size_t... Bytes>
+std::string spell_struct(const T& value, std::index_sequence<Bytes...> /*bytes*/) {
+  return spell_bytes(&value, std::array{HasValueAt<T, Bytes>...});
+}
+
+template <class T>
+std::string spell(const T& value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return spell_number(value);
+  } else if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(long long)) {
+    return std::to_string(+value);
+  } else {
+    return spell_struct(value, std::make_index_sequence<sizeof(T)>{});
+  }
+}
+
+template <class T>
+std::string spell(const std::complex<T>& value) {
+  return "(" + spell(value.real()) + ", " + spell(value.imag()) + ")";
+}
+
+template <int Rank, int Radius, bool IsStar>
+Terms terms_of(StaticMask<Rank, Radius, IsStar> /*mask*/) {
+  return {{"the mask", (IsStar ? "a star of radius " : "a box of radius ") + spell(Radius)}};
+}
+
+template <class Weight, int Rank>
+Terms terms_of(const Mask<Weight, Rank>& mask) {
+  Terms terms{{"the mask", "a list of length " + spell(mask.size())}};
+  for (int k = 0; k < mask.size(); ++k) {
+    terms.push_back(
+        {"entry " + spell(k) + " of the mask",
+         to_string(point_of(mask.offset(k)), Rank) + " with the weight " + spell(mask.weight(k))});
+  }
+  return terms;
+}
+
+// Only a Stencil's templates know these types, so they call this, for a DistributedArray alone.
+template <class MaskType, class Cell, int Rank>
+void agree_on_stencil(const Operand& grid, const MaskType& mask,
+                      const Boundary<Cell, Rank>& boundary) {
+  Terms terms = terms_of(mask);
+  for (int face = 0; face < 2 * Rank; ++face) {
+    const Edge edge = Access::edges(boundary)[face];
+    terms.push_back({"the boundary at " + name_of_face(face),
+                     edge.is_constant ? "the constant " + spell(Access::constants(boundary)[face])
+                                      : spell_rule(edge.rule)});
+  }
+  agree(grid, terms);
+}
+
+}  // namespace pskel::detail

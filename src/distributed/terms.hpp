@@ -1,0 +1,25 @@
+// The terms of each call that the processes make together.
+#pragma once
+
+#include <filesystem>
+
+#include "pskel/distributed/terms.hpp"
+#include "pskel/skeletons/job.hpp"
+
+namespace pskel::detail {
+
+class MpiShare;
+
+Terms operator+(Terms first, const Terms& more);
+
+Terms terms_of(const MpiShare& share);
+Terms terms_of(const char* call, const Operand& grid);
+Terms terms_of(const char* call, const std::filesystem::path& path);
+
+// What the caller of a run chose. The device, the threads and the plan may differ by process.
+Terms terms_of(const Request& request);
+
+// What an observer may have changed since, and what the Stencil adds.
+Terms terms_of(const Job& job);
+
+}  // namespace pskel::detail
