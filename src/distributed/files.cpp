@@ -108,8 +108,7 @@ void save_shares(const std::filesystem::path& path, const Operand& operand, Cell
     agree(operand, terms_of("save", path) + terms_of("save", operand) + terms_of_cells(format));
     if (is_npy(path)) {
       return naming_file("save", path, [&] {
-        std::string preamble = npy_preamble(shape_of(operand), format);
-        write_shares(path, operand, preamble.size(), [&] { return preamble; });
+        write_shares(path, operand, npy_preamble(shape_of(operand), format));
       });
     }
     const std::shared_ptr<Grid> all = gather_cells(operand);
@@ -149,12 +148,9 @@ Operand load_checkpoint_shares(MPI_Comm communicator, const std::filesystem::pat
 void save_checkpoint_shares(const std::filesystem::path& path, const Operand& operand, CellTag cell,
                             std::string_view parameters) {
   const auto save = [&] {
-    CheckpointHeader header{shape_of(operand), operand.grid->step(), cell, std::string(parameters),
-                            0};
-    write_shares(path, operand, print_checkpoint_header(header).size(), [&] {
-      header.cells_crc = crc_of_shares(operand);
-      return print_checkpoint_header(header);
-    });
+    const CheckpointHeader header{shape_of(operand), operand.grid->step(), cell,
+                                  std::string(parameters), crc_of_shares(operand)};
+    write_shares(path, operand, print_checkpoint_header(header));
   };
   together(operand, [&] {
     agree(operand, terms_of("save_checkpoint", path) + terms_of("save_checkpoint", operand) +

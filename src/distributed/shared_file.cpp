@@ -42,17 +42,10 @@ void SharedFile::read(std::span<std::byte> bytes) {
   });
 }
 
-// The disk starts on each piece at once, and so works while the next is copied and checksummed.
 void SharedFile::write(std::span<const std::byte> bytes) {
-  constexpr Index piece = 8 << 20;
   move(bytes.size(), [&](Index place, Index first, Index count) {
-    const Index written = pwrite(file_.get(), &bytes[first], smaller(count, piece), place);
-    if (written == piece) sync_file_range(file_.get(), place, piece, SYNC_FILE_RANGE_WRITE);
-    return written;
+    return pwrite(file_.get(), &bytes[first], count, place);
   });
-}
-
-void SharedFile::sync() {
   if (fsync(file_.get()) != 0) throw_system_error();
 }
 

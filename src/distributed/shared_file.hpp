@@ -21,10 +21,9 @@ class SharedFile {
 
   // Each call goes on from where the last one stopped.
   void read(std::span<std::byte> bytes);
-  void write(std::span<const std::byte> bytes);
 
-  // Returns once all that was written is on the disk.
-  void sync();
+  // Returns once they are on the disk.
+  void write(std::span<const std::byte> bytes);
 
  private:
   template <class Move>

@@ -19,11 +19,11 @@ void resize(const OutputFile& file, Index bytes) {
 }  // namespace
 
 void write_shares(const std::filesystem::path& path, const Operand& operand,
-                  std::size_t header_bytes, const std::function<std::string()>& make_header) {
+                  const std::string& header) {
   MpiShare& share = share_of(operand);
   Team& team = share.team();
   const Storage& storage = operand.grid->storage();
-  const auto start = static_cast<Index>(header_bytes);
+  const Index start = std::ssize(header);
   const Index size = start + share.whole.extent.volume() * static_cast<Index>(storage.cell_bytes());
 
   // Process 0 starts the draft. It makes it too long by a random amount, by which the others tell
@@ -44,8 +44,6 @@ void write_shares(const std::filesystem::path& path, const Operand& operand,
   if (cells.size() != marked_size)
     throw IoError("the processes see different folders there: save on a disk that they all share");
   cells.write({static_cast<const std::byte*>(operand.grid->read_host()), storage.bytes()});
-  const std::string header = make_header();
-  cells.sync();
   team.roll_call();
 
   // Process 0 adds the header, and gives the draft its name.

@@ -127,7 +127,7 @@ MachineLimits read_limits(const fs::path& root) {
   for (const fs::path& folder : cgroup_folders(root, "cpu"))
     limit_cores(limit_in(folder / "cpu.cfs_quota_us"), limit_in(folder / "cpu.cfs_period_us"));
 
-  std::ranges::stable_sort(found.memory, {}, &MemoryLimit::bytes);
+  std::ranges::sort(found.memory, {}, &MemoryLimit::bytes);
   return found;
 }
 

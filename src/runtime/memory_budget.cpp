@@ -55,7 +55,7 @@ std::size_t count_untouched() {
 }
 
 bool is_check_due(std::size_t bytes) {
-  if ((unchecked_bytes += bytes) < bytes_between_checks) return false;
+  if (unchecked_bytes.fetch_add(bytes) + bytes < bytes_between_checks) return false;
   unchecked_bytes = 0;
   return true;
 }

@@ -1,4 +1,4 @@
-// Files of distributed grids. Every rank makes each call, and must see the same file at the path.
+// Files of distributed grids. Every process makes each call, with the same path to the same file.
 #pragma once
 
 #include "pskel/distributed/distributed_array.hpp"
