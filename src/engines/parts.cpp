@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "pskel/runtime/copy.hpp"
+#include "pskel/runtime/device.hpp"
 #include "runtime/cuda_api.hpp"
 
 namespace pskel::detail {
@@ -30,7 +31,8 @@ struct Copy {
 void copy_on_host(const Copy& copy) {
   constexpr Index chunk = 1 << 20;
   const Index chunks = (copy.size.x + chunk - 1) / chunk;
-#pragma omp parallel for collapse(3) if (copy.size.volume() > 8 * chunk)
+  const int threads = copy.size.volume() > 8 * chunk ? cpu_info().threads : 1;
+#pragma omp parallel for collapse(3) num_threads(threads)
   for (Index z = 0; z < copy.size.z; ++z) {
     for (Index y = 0; y < copy.size.y; ++y) {
       for (Index number = 0; number < chunks; ++number) {

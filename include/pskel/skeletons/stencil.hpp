@@ -117,6 +117,9 @@ class Stencil {
       return {};
     } else {
       return detail::run_request(request, [this](const detail::Request& stretch) {
+        if constexpr (requires(In grid) { grid.local(); }) {
+          agree_on_stencil(stretch.in, mask_, Boundary<Cell, rank>(boundary_));
+        }
         return submit<Purpose, Cell, Result>(stretch);
       });
     }
