@@ -17,6 +17,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Compiler.cmake)
+endif()
 include(GNUInstallDirs)
 include(cmake/pskelExecutable.cmake)
 include(cmake/Warnings.cmake)

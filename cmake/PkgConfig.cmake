@@ -15,12 +15,16 @@ foreach(format PNG JPEG ZLIB)
     list(APPEND needed ${${format}_LIBRARIES})
   endif()
 endforeach()
+set(cflags "-I\${includedir} -std=c++20 ${OpenMP_CXX_FLAGS}")
 if(PSKEL_HAS_CUDA)
-  list(APPEND needed -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt)
+  # Past any link such as /usr/local/cuda, which may later lead to another version.
+  file(REAL_PATH ${CUDAToolkit_LIBRARY_DIR} cuda_libraries)
+  list(APPEND needed -L${cuda_libraries} -lcudart_static -ldl -lrt)
+  string(APPEND cflags " -DPSKEL_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}")
 endif()
 list(JOIN needed " " needed)
 
-add_pkg_config(pskel "${PROJECT_DESCRIPTION}" "" "-I\${includedir} -std=c++20 ${OpenMP_CXX_FLAGS}"
+add_pkg_config(pskel "${PROJECT_DESCRIPTION}" "" "${cflags}"
   "-lpskel ${needed} ${OpenMP_CXX_FLAGS} -pthread")
 add_pkg_config(pskel-classic "The original PSkel's interface" pskel
   "-I\${includedir}/pskel/classic -DPSKEL_REPRODUCIBLE -ffp-contract=off" -lpskel_classic)

@@ -11,6 +11,17 @@ need_header() {
   fi
 }
 
+refuse_old_cmake() {
+  version=$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')
+  [ -n "$version" ] || return 0
+  printf '3.25\n%s\n' "$version" | sort -C -V && return 0
+  echo "CMake $version is too old: pskel needs CMake 3.25, and GCC 12 or Clang 19." >&2
+  echo "Debian 12, Ubuntu 24.04 and later releases have them." >&2
+  echo "Elsewhere, put a newer CMake on the PATH, as with: pip install cmake" >&2
+  exit 1
+}
+
+refuse_old_cmake
 command -v "${CXX:-c++}" >/dev/null || missing="$missing g++"
 command -v cmake >/dev/null || missing="$missing cmake"
 # With a prefix of the user's own, CMake may find what the compiler alone does not.
@@ -26,9 +37,9 @@ fi
 install="apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y$missing"
 if command -v apt-get >/dev/null; then
   if [ "$(id -u)" = 0 ]; then
-    sh -c "$install" && exit 0
+    sh -c "$install" && refuse_old_cmake && exit 0
   elif sudo -n true 2>/dev/null; then
-    sudo -n sh -c "$install" && exit 0
+    sudo -n sh -c "$install" && refuse_old_cmake && exit 0
   fi
 fi
 echo "pskel needs more packages. On Debian or Ubuntu, run:" >&2

@@ -1,53 +1,18 @@
 # pskel_add_executable(<name> <source>...) adds a program linked to pskel. Where pskel has CUDA and
 # there is a CUDA compiler, its C++ sources are compiled as CUDA, so its stencils can use the GPU.
-#
-# These are macros because CMake can enable a language only outside functions.
+include("${CMAKE_CURRENT_LIST_DIR}/pskelCuda.cmake")
 
-# Enables CUDA in this directory if nvcc works, and sets `_pskel_cuda_enabled`.
-macro(_pskel_enable_cuda)
-  if(NOT CMAKE_CUDA_COMPILER_LOADED AND NOT DEFINED CMAKE_CURRENT_FUNCTION)
-    _pskel_prepare_cuda()
-    if(CMAKE_CUDA_COMPILER)
-      enable_language(CUDA)
-    endif()
-  endif()
-  set(_pskel_cuda_enabled "${CMAKE_CUDA_COMPILER_LOADED}")
-endmacro()
-
-function(_pskel_prepare_cuda)
-  if(NOT CMAKE_CUDA_COMPILER)
-    # NVIDIA's installers leave nvcc off the PATH.
-    find_program(nvcc nvcc PATHS ${CUDAToolkit_BIN_DIR} /usr/local/cuda/bin NO_CACHE)
-    if(NOT nvcc AND NOT DEFINED ENV{CUDACXX})
-      return()
-    elseif(NOT DEFINED ENV{CUDACXX})
-      set(ENV{CUDACXX} "${nvcc}")
-    endif()
-    # Forget an earlier failure: a toolkit may have been installed since.
-    unset(CMAKE_CUDA_COMPILER CACHE)
-    include(CheckLanguage)
-    check_language(CUDA)
-  endif()
-
-  # With no GPU to ask, nvcc's default stands: its oldest architecture, which later ones run too.
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-    if(NOT failed)
-      set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "The GPUs to compile for")
-    endif()
-  endif()
-endfunction()
-
+# It is a macro because no function can enable a language.
 macro(pskel_add_executable name)
   get_target_property(_pskel_has_cuda pskel::pskel PSKEL_HAS_CUDA)
   set(_pskel_cuda_enabled FALSE)
   if(_pskel_has_cuda)
     _pskel_enable_cuda()
-    if(NOT _pskel_cuda_enabled AND CMAKE_CUDA_COMPILER)
+    if(_pskel_cuda_obstacle)
+      message(STATUS "pskel: ${name} gets the CPU alone, since ${_pskel_cuda_obstacle}")
+    elseif(NOT _pskel_cuda_enabled)
       message(FATAL_ERROR "pskel_add_executable cannot enable CUDA from inside a function: "
                           "call enable_language(CUDA) before that function")
-    elseif(NOT _pskel_cuda_enabled)
-      message(STATUS "pskel: there is no working CUDA compiler, so ${name} gets the CPU alone")
     endif()
   endif()
   _pskel_add_executable(${name} "${_pskel_cuda_enabled}" ${ARGN})

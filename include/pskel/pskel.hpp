@@ -20,6 +20,7 @@
 #include "pskel/runtime/log.hpp"
 #include "pskel/runtime/stream.hpp"
 #include "pskel/runtime/symbol.hpp"
+#include "pskel/runtime/toolkit.hpp"
 #include "pskel/skeletons/chain.hpp"
 #include "pskel/skeletons/reduce.hpp"
 #include "pskel/skeletons/stencil.hpp"
