@@ -51,4 +51,15 @@ Box reached_from(const Box& cells, const Job& job, std::size_t steps) {
   return cells.grown(margin).within({{}, extent});
 }
 
+Step step_of(const Job& job, const Pair& grids, std::size_t number, const Box& cells) {
+  const auto only = [](Handle grid, const Box& box) {
+    grid.skipped_before = box.begin;
+    grid.skipped_after = grid.extent - box.end;
+    return grid;
+  };
+  const bool is_part = cells.size() != job.input.extent;
+  return {only(grids[number % 2], reached_from(cells, job, 1)), only(grids[1 - number % 2], cells),
+          cells.within(computed_cells(job)), is_part || number == 0 || number + 1 == job.steps};
+}
+
 }  // namespace pskel::detail::classic

@@ -35,4 +35,8 @@ Box computed_cells(const Job& job);
 // `cells`, and all that so many steps reach from them.
 Box reached_from(const Box& cells, const Job& job, std::size_t steps);
 
+// Step `number` of those `cells` that are computed. A part of the grid is always checked, since its
+// halo is all that it has of the rest. The whole is checked in the first step and the last.
+Step step_of(const Job& job, const Pair& grids, std::size_t number, const Box& cells);
+
 }  // namespace pskel::detail::classic

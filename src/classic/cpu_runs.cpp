@@ -1,8 +1,11 @@
 #include "classic/cpu_runs.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "classic/buffers.hpp"
+#include "classic/checks.hpp"
+#include "engines/boxes.hpp"
 #include "engines/openmp/team.hpp"
 #include "pskel/runtime/device.hpp"
 #include "skeletons/admission.hpp"
@@ -10,10 +13,14 @@
 namespace pskel::detail::classic {
 namespace {
 
+// An index that follows from a cell's position is at its extremes near the edges. A few cells are
+// checked there, since a kernel may treat the outermost ones apart.
+constexpr Index checked_rim = 8;
+
 void alternate(const Job& job, const CpuKernel& take_step) {
   with_grids(job, [&](const Pair& grids) {
     for (std::size_t step = 0; step < job.steps; ++step) {
-      take_step({grids[step % 2], grids[1 - step % 2], computed_cells(job)});
+      take_step(step_of(job, grids, step, {{}, job.input.extent}));
     }
   });
 }
@@ -29,6 +36,7 @@ int threads_for(std::size_t asked) {
 
 // Each thread takes one slab, cut across the slowest axis that has enough cells for all.
 void step_on_threads(const CpuKernel& kernel, const Step& step, int threads) {
+  if (step.cells.empty()) return;
   const Point size = step.cells.size();
   const int axis = size.z >= threads ? 2 : size.y >= threads ? 1 : 0;
   in_team(threads, false, [&] {
@@ -36,15 +44,27 @@ void step_on_threads(const CpuKernel& kernel, const Step& step, int threads) {
       return step.cells.begin[axis] + size[axis] * thread / omp_get_num_threads();
     };
     const int thread = omp_get_thread_num();
-    kernel({step.input, step.output, step.cells.with(axis, cut(thread), cut(thread + 1))});
+    std::optional<Unchecked> unchecked;
+    if (!step.is_checked) unchecked.emplace();
+    kernel({step.input, step.output, step.cells.with(axis, cut(thread), cut(thread + 1)),
+            step.is_checked});
   });
 }
 
 void run_in_order(const Job& job, const CpuKernel& kernel) { alternate(job, kernel); }
 
 void run_on_threads(const Job& job, const CpuKernel& kernel, std::size_t threads) {
-  alternate(job, [&, team = threads_for(threads)](const Step& step) {
-    step_on_threads(kernel, step, team);
+  const int team = threads_for(threads);
+  const Point rim{checked_rim, job.rank > 1 ? checked_rim : 0, job.rank > 2 ? checked_rim : 0};
+  alternate(job, [&](const Step& step) {
+    if (step.is_checked) require_separate_grids(step.input, step.output, job.reach);
+    const Box inner = step.is_checked ? step.cells.grown(rim * -1) : step.cells;
+    const auto take_rim = [&](const Step& slab) {
+      for_each_box_around(inner, slab.cells,
+                          [&](const Box& box) { kernel({slab.input, slab.output, box, true}); });
+    };
+    if (step.is_checked) step_on_threads(take_rim, step, team);
+    step_on_threads(kernel, {step.input, step.output, inner, false}, team);
   });
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "classic/checks.hpp"
 #include "classic/cpu_runs.hpp"
 #include "classic/window.hpp"
 #include "engines/boxes.hpp"
@@ -20,6 +21,7 @@ void with_gpu(const Job& job, const GpuKernel& kernel,
               const std::function<void(GpuSession&, const Pair&)>& take_steps) {
   require_gpu_for(kernel, job.rank);
   with_grids(job, [&](const Pair& grids) {
+    require_separate_grids(grids[0], grids[1], job.reach);
     GpuSession session(job, kernel);
     for (const Handle& grid : grids) {
       if (const auto memory = find_memory(grid.host.block)) memory->cells.pin_if_large();
@@ -140,10 +142,12 @@ void run_in_tiles(const Job& job, const GpuKernel& kernel, TileSize size) {
     is_free = is_free.with(axis, asked[axis] == 0 ? 1 : 0);
   }
   with_gpu(job, kernel, [&](GpuSession& session, const Pair& grids) {
-    // If the count is ours to choose, the halo stays a small part of a tile.
+    // If the count is ours to choose, the halo stays a small part of a tile. Several steps a visit
+    // compute a halo's cells twice, which would spoil whatever else the kernel writes.
     const Point thinnest = fitted(job, tile, is_free, 1);
     const std::size_t affordable = thinnest[job.rank - 1] / 8 / larger<std::size_t>(job.reach, 1);
-    const std::size_t chosen = std::clamp<std::size_t>(affordable, 1, wanted_visit_steps);
+    const std::size_t most = has_cells_on_gpu() ? 1 : wanted_visit_steps;
+    const std::size_t chosen = std::clamp<std::size_t>(affordable, 1, most);
     const std::size_t steps = smaller(size.steps > 0 ? size.steps : chosen, job.steps);
     tile = fitted(job, tile, is_free, steps);
     if (tile == extent) return visit_in_place(session, job, grids, tile, job.steps);
@@ -157,7 +161,7 @@ void run_partitioned(const Job& job, const CpuKernel& on_cpu, const GpuKernel& o
     throw Error(text("the GPU's share must be from 0 to 1, not ", gpu_share));
   }
   const int team = threads_for(threads);
-  require_gpu_for(on_gpu, job.rank);
+  if (gpu_share > 0) require_gpu_for(on_gpu, job.rank);
   const int axis = job.rank - 1;
   const Index length = job.input.extent[axis];
   const Index cut = std::llround(gpu_share * static_cast<double>(length));
@@ -168,9 +172,7 @@ void run_partitioned(const Job& job, const CpuKernel& on_cpu, const GpuKernel& o
   const Box rest = whole_of(job).with(axis, cut, length);
   with_gpu(job, on_gpu, [&](GpuSession& session, const Pair& grids) {
     const auto step_on_cpu = [&](std::size_t step) {
-      const Box cells = rest.within(computed_cells(job));
-      if (!cells.empty())
-        step_on_threads(on_cpu, {grids[step % 2], grids[1 - step % 2], cells}, team);
+      step_on_threads(on_cpu, step_of(job, grids, step, rest), team);
     };
     const Point tile = fitted(job, first.size(), {1, 1, 1}, 1);
     if (tile == first.size()) return share_resident(session, job, grids, first, rest, step_on_cpu);

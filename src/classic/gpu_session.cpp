@@ -1,7 +1,9 @@
 #include "classic/gpu_session.hpp"
 
 #include <cstring>
+#include <utility>
 
+#include "classic/checks.hpp"
 #include "engines/boxes.hpp"
 #include "pskel/runtime/check.hpp"
 #include "pskel/runtime/copy.hpp"
@@ -12,6 +14,8 @@ namespace pskel::detail::classic {
 namespace {
 
 std::mutex one_run_at_a_time;
+
+constexpr BadIndex no_bad_index{};
 
 std::array<unsigned, 2> block_for(const GpuKernel& kernel, int rank) {
   constexpr std::size_t usual_threads = 256;
@@ -43,7 +47,8 @@ GpuSession::GpuSession(const Job& job, const GpuKernel& kernel)
       kernel_(kernel),
       mask_entries_(upload(job.mask_entries.host.first,
                            job.mask_entries.extent.x * job.mask_entries.cell_bytes)),
-      arguments_(upload(kernel.arguments, kernel.argument_bytes)) {
+      arguments_(upload(kernel.arguments, kernel.argument_bytes)),
+      note_(upload(&no_bad_index, sizeof no_bad_index)) {
   for (const std::shared_ptr<Memory>& memory : live_args()) {
     if (memory->twin.data() == nullptr) {
       throw DeviceError("cannot run on cuda: the GPU had no room for an Args when it was made");
@@ -61,23 +66,44 @@ Allocation GpuSession::upload(const void* source, std::size_t bytes) const {
   return copy;
 }
 
-void GpuSession::queue(const Step& step) const {
+std::vector<std::byte> GpuSession::download(const Allocation& source) const {
+  std::vector<std::byte> copy(source.bytes());
+  copy_bytes(CopyDirection::device_to_host, copy.data(), source.data(), copy.size(),
+             transfers.stream);
+  return copy;
+}
+
+void GpuSession::report_checks() {
+  if (!std::exchange(has_checks_queued_, false)) return;
+  BadIndex bad{};
+  std::memcpy(&bad, download(note_).data(), sizeof bad);
+  if (bad.is_set != 0) refuse_index(bad);
+  if (std::memcmp(download(arguments_).data(), kernel_.arguments, kernel_.argument_bytes) != 0) {
+    refuse_changed_arguments();
+  }
+}
+
+void GpuSession::queue(const Step& step) {
   if (step.cells.empty()) return;
+  if (!step.is_checked) report_checks();
+  has_checks_queued_ = step.is_checked;
   const std::array threads = block_for(kernel_, rank_);
   Point block{threads[0], threads[1], 1};
   block = block.with(rank_ - 1, block[rank_ - 1] * cells_a_thread);
+  if (step.is_checked) block = {checked_threads, 1, 1};
 
   // A launch counts to 65,535 blocks along y and z, and its kernel counts cells in 32 bits.
   const Tiles launches(step.cells, {Index{1} << 30, block.y * 65535, block.z * 65535});
   for (Index number = 0; number < launches.count(); ++number) {
     const Point blocks = Tiles(launches[number], block).counts();
-    kernel_.launch({step.input, step.output, launches[number]},
+    kernel_.launch({step.input, step.output, launches[number], step.is_checked},
                    {{static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y),
                      static_cast<unsigned>(blocks.z)},
                     threads,
                     transfers.stream,
                     mask_entries_.data(),
-                    arguments_.data()});
+                    arguments_.data(),
+                    static_cast<BadIndex*>(note_.data())});
     check_last_error("launching a classic kernel");
   }
 }
@@ -86,9 +112,7 @@ void GpuSession::queue(const Step& step) const {
 void GpuSession::finish() {
   wait_for(transfers.stream);
   for (const auto& [memory, as_sent] : args_) {
-    std::vector<std::byte> now(as_sent.size());
-    copy_bytes(CopyDirection::device_to_host, now.data(), memory->twin.data(), now.size(),
-               transfers.stream);
+    const std::vector<std::byte> now = download(memory->twin);
     for (std::size_t at = 0; at < now.size(); at += memory->cell_bytes) {
       if (std::memcmp(&now[at], &as_sent[at], memory->cell_bytes) == 0) continue;
       std::memcpy(static_cast<std::byte*>(memory->cells.data()) + at, &now[at], memory->cell_bytes);

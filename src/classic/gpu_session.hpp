@@ -17,7 +17,10 @@ class GpuSession {
   GpuSession(const Job& job, const GpuKernel& kernel);
 
   // Queues the kernel on `transfers.stream`.
-  void queue(const Step& step) const;
+  void queue(const Step& step);
+
+  // Waits for any checked steps, and throws what they found.
+  void report_checks();
 
   // Waits for the kernels, and fetches what they wrote in any Args.
   void finish();
@@ -31,12 +34,15 @@ class GpuSession {
   };
 
   Allocation upload(const void* source, std::size_t bytes) const;
+  std::vector<std::byte> download(const Allocation& source) const;
 
   std::scoped_lock<std::mutex> turn_;  // All runs share the Args, so they go one at a time.
   int rank_;
   const GpuKernel& kernel_;
   Allocation mask_entries_;
   Allocation arguments_;
+  Allocation note_;  // A BadIndex.
+  bool has_checks_queued_ = false;
   std::vector<SentArgs> args_;
 };
 

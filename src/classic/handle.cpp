@@ -63,7 +63,10 @@ void require_same_extents(const Handle& to, const Handle& from, const char* what
 }
 
 void renew(Handle& handle, Point extent) {
-  Handle fresh{.extent = extent, .cell_bytes = handle.cell_bytes, .is_args = handle.is_args};
+  Handle fresh{.extent = extent,
+               .cell_bytes = handle.cell_bytes,
+               .is_args = handle.is_args,
+               .rank = handle.rank};
   allocate_host(fresh);
   handle = fresh;
 }

@@ -1,5 +1,6 @@
 #include "classic/registry.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -53,6 +54,13 @@ std::vector<std::shared_ptr<Memory>> live_args() {
     if (memory->is_args) found.push_back(memory);
   }
   return found;
+}
+
+bool has_cells_on_gpu() {
+  const std::scoped_lock lock(registry.mutex);
+  return std::ranges::any_of(registry.blocks, [](const auto& block) {
+    return block.second->is_args || block.second->cells.space() == Space::device;
+  });
 }
 
 Block block_of(const Handle& handle, const Cells& cells) {

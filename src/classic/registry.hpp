@@ -26,6 +26,9 @@ void dismiss(std::uint64_t block);
 
 std::vector<std::shared_ptr<Memory>> live_args();
 
+// Whether there is any Args, or any Array on the device, that a kernel could write.
+bool has_cells_on_gpu();
+
 // One side of a container, for copy_piece.
 Block block_of(const Handle& handle, const Cells& cells);
 

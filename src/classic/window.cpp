@@ -12,8 +12,7 @@ void Window::load(const Pair& grids, const Box& stored) {
 }
 
 void Window::take_step(std::size_t step, const Box& cells) {
-  session_.queue(
-      {whole_grid(step % 2), whole_grid(1 - step % 2), cells.within(computed_cells(job_))});
+  session_.queue(step_of(job_, {whole_grid(0), whole_grid(1)}, step, cells));
 }
 
 void Window::send(const Pair& grids, std::size_t side, const Box& cells) {
@@ -21,6 +20,7 @@ void Window::send(const Pair& grids, std::size_t side, const Box& cells) {
 }
 
 void Window::fetch(const Pair& grids, std::size_t side, const Box& cells) {
+  session_.report_checks();
   copy_piece(block_of(grids[side], grids[side].host), block(side), {cells, {}}, session_.transfers);
 }
 

@@ -13,7 +13,8 @@ class Window {
   // The output goes up too: it has a ring of its own, and a kernel need not write every cell.
   void load(const Pair& grids, const Box& stored);
 
-  // All of these only queue their work. `side` is 0 or 1, as in a Pair.
+  // These only queue their work, but no fetch follows a failed check. `side` is 0 or 1, as in a
+  // Pair.
   void take_step(std::size_t step, const Box& cells);
   void send(const Pair& grids, std::size_t side, const Box& cells);
   void fetch(const Pair& grids, std::size_t side, const Box& cells);

@@ -97,6 +97,28 @@ TEST_CASE(
   CHECK_REFUSED(pskel::ShapeError, "same extents", slice.hostMemCopy(clone));
 }
 
+TEST_CASE("an index outside a container is refused, in the order that the program wrote it") {
+  Array2D<int> plane(100, 50);
+  CHECK_REFUSED(pskel::ShapeError,
+                "(3, 100) is outside an Array2D, whose indices must be below (50, 100)",
+                plane(3, 100) = 9);
+  CHECK(plane(4, 0) == 0);
+  CHECK_REFUSED(pskel::ShapeError, "(-1) is outside an Array,", Array<int>(4)(-1));
+  CHECK_REFUSED(pskel::ShapeError,
+                "(0, 1, 4) is outside an Array3D, whose indices must be below (3, 2, 4)",
+                Array3D<int>(2, 3, 4)(0, 1, 4));
+  CHECK_REFUSED(pskel::ShapeError,
+                "(2, 0) is outside an Args2D, whose indices must be below (2, 3)",
+                Args2D<int>(2, 3)(2, 0));
+  CHECK_REFUSED(pskel::ShapeError, "(4) is outside a mask", Mask2D<int>(4).getWeight(4));
+
+  Array2D<int> slice;
+  slice.hostSlice(plane, 1, 1, 0, 5, 5, 1);
+  CHECK_REFUSED(pskel::ShapeError, "must be below (5, 5)", slice(0, 5));
+  plane.hostFree();
+  CHECK_REFUSED(pskel::Error, "they have been freed", plane(0, 0));
+}
+
 TEST_CASE("slices that overlap are copied as if through a third") {
   const Array2D<int> plane(1, 4);
   for (int row = 0; row < 4; ++row) plane(row, 0) = row;

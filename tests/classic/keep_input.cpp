@@ -9,6 +9,19 @@ TEST_CASE("PSKEL_CLASSIC_KEEP_INPUT alone still leaves the ring out") {
   test::check_planes<Stencil2D>(false, true);
 }
 
+TEST_CASE("with a share of 0, the partitioned methods need no GPU") {
+  using Grid = Array<unsigned>;
+  const auto result_of = [](const auto& run) {
+    const Grid output(40);
+    run(Stencil<Grid, Mask<int>, test::Extras<Grid>>(40, output, {}, {1, 3, 40}));
+    return test::cells_in(output);
+  };
+  const vector expected = result_of([](auto stencil) { stencil.runIterativeSequential(3); });
+  CHECK(result_of([](auto stencil) { stencil.runIterativePartition(3, 0); }) == expected);
+  CHECK(result_of([](auto stencil) { stencil.runIterativePartition2(3, 0); }) == expected);
+  CHECK(result_of([](auto stencil) { stencil.runIterativeAutoPartitioned(3, 0); }) == expected);
+}
+
 TEST_CASE("in a file that nvcc did not compile, each method for the GPU throws, and says why") {
   const Array<unsigned> input(9);
   const Array<unsigned> output(9);
@@ -19,7 +32,7 @@ TEST_CASE("in a file that nvcc did not compile, each method for the GPU throws, 
   CHECK_REFUSED(pskel::DeviceError, why.c_str(), stencil.runAutoGPU());
   CHECK_REFUSED(pskel::DeviceError, why.c_str(), stencil.runIterativeGPU(0));
   CHECK_REFUSED(pskel::DeviceError, why.c_str(), stencil.runTilingGPU(1, 1, 1));
-  CHECK_REFUSED(pskel::DeviceError, why.c_str(), stencil.runIterativePartition(2, 0));
+  CHECK_REFUSED(pskel::DeviceError, why.c_str(), stencil.runIterativePartition(2, 0.01));
   CHECK(output(0) == 0);
 
   CHECK_REFUSED(pskel::Error, "1024 threads at most, not 6400 x 1", stencil.runGPU(6400));

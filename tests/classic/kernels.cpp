@@ -58,25 +58,6 @@ __parallel__ void stencilKernel(Array2D<int> input, Array2D<int> output, Mask2D<
 
 }  // namespace PSkel
 
-namespace {
-
-// Calls `check` with the number of each method that the device under test has.
-template <class Check>
-void for_each_method(int on_gpu, const Check& check) {
-  const int count = device() == pskel::Device::cuda     ? on_gpu
-                    : device() == pskel::Device::openmp ? 3
-                                                        : 1;
-  for (int method = 0; method < count; ++method) {
-    INFO("method ", method);
-    check(method);
-  }
-}
-
-constexpr int map_methods = 5;
-constexpr int stencil_methods = 14;
-
-}  // namespace
-
 TEST_SUITE_BEGIN("classic runs");
 
 TEST_CASE("the host and a kernel see each other's writes to Args, with no upload") {

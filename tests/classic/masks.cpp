@@ -1,4 +1,5 @@
-#include <PSkel.h>
+#include <PSkelArray.h>
+#include <PSkelMask.h>
 
 #include "support/harness.hpp"
 

@@ -119,6 +119,21 @@ bool run_by(Stencil& stencil, int method, int steps, int unit = 1) {
   return true;
 }
 
+// Calls `check` with the number of each method that the device under test has.
+template <class Check>
+void for_each_method(int on_gpu, const Check& check) {
+  const int count = device() == pskel::Device::cuda     ? on_gpu
+                    : device() == pskel::Device::openmp ? 3
+                                                        : 1;
+  for (int method = 0; method < count; ++method) {
+    INFO("method ", method);
+    check(method);
+  }
+}
+
+inline constexpr int map_methods = 5;
+inline constexpr int stencil_methods = 14;
+
 // A run as plain loops over vectors, in the order (row, column, layer).
 struct Reference {
   struct Entry {

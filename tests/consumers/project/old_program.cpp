@@ -6,9 +6,16 @@
 #define TIME
 
 #include "PSkel.h"
+#include "PSkelArgs.h"
+#include "PSkelArray.h"
+#include "PSkelDefs.h"
 #include "PSkelMap.h"
+#include "PSkelMask.h"
+#include "PSkelStencil.h"
 #include "hr_time.h"
 #include "hr_time.h"  // NOLINT(readability-duplicate-include): programs do.
+#include "include/PSkel.h"
+#include "include/hr_time.h"
 
 using namespace std;
 using namespace PSkel;

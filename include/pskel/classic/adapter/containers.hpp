@@ -62,7 +62,8 @@ class Container {
 
   Handle grid_{.extent = {0, Rank > 1 ? 0 : 1, Rank > 2 ? 0 : 1},
                .cell_bytes = sizeof(T),
-               .is_args = IsArgs};
+               .is_args = IsArgs,
+               .rank = Rank};
 
  private:
   // An axis that the rank leaves out takes `absent`, whatever the caller passed.

@@ -17,6 +17,29 @@ __device__ __forceinline__ void call_on_gpu(Grid& input, Grid& output, Mask& mas
   }
 }
 
+template <int Rank, class Grid, class Mask, class Arguments>
+__device__ __forceinline__ void update_on_gpu(Grid& input, Grid& output, Mask& mask,
+                                              Arguments& arguments, Point cell) {
+  const std::size_t x = cell.x;
+  const std::size_t y = cell.y;
+  const std::size_t z = cell.z;
+  if constexpr (Rank == 1) call_on_gpu(input, output, mask, arguments, x);
+  if constexpr (Rank == 2) call_on_gpu(input, output, mask, arguments, y, x);
+  if constexpr (Rank == 3) call_on_gpu(input, output, mask, arguments, z, y, x);
+}
+
+// It checks every index. The arguments lie in the GPU's memory, where the host can see a change.
+template <int Rank, class Grid, class Mask, class Arguments>
+__global__ void walk_checked_on_gpu(Step step, Mask mask, Arguments* arguments, BadIndex* note) {
+  if (threadIdx.z == 0) note_on_gpu() = note;
+  __syncthreads();
+  Grid input = Rebuilt<Grid>(step.input);
+  Grid output = Rebuilt<Grid>(step.output);
+  const Point cell =
+      step.cells.begin + Point{blockIdx.x * checked_threads + threadIdx.z, blockIdx.y, blockIdx.z};
+  if (cell.x < step.cells.end.x) update_on_gpu<Rank>(input, output, mask, *arguments, cell);
+}
+
 // Arguments that are large, or not plain, reach the kernel through the GPU's memory.
 template <class Arguments>
 using Passed =
@@ -29,6 +52,7 @@ template <int Rank, class Grid, class Mask, class Arguments>
 __global__ void __launch_bounds__(1024)
     walk_on_gpu(Step step, const void* __restrict__ input_cells, void* __restrict__ output_cells,
                 Mask mask, Passed<Arguments> passed) {
+  if (checks_on_gpu()) __builtin_unreachable();
   step.input.device.first = const_cast<void*>(input_cells);
   step.output.device = {output_cells, step.input.device.strides};
   Grid input = Rebuilt<Grid>(step.input);
@@ -40,12 +64,7 @@ __global__ void __launch_bounds__(1024)
     arguments = passed;
   }
   const auto update = [&](Point cell) {
-    const std::size_t x = cell.x;
-    const std::size_t y = cell.y;
-    const std::size_t z = cell.z;
-    if constexpr (Rank == 1) call_on_gpu(input, output, mask, *arguments, x);
-    if constexpr (Rank == 2) call_on_gpu(input, output, mask, *arguments, y, x);
-    if constexpr (Rank == 3) call_on_gpu(input, output, mask, *arguments, z, y, x);
+    update_on_gpu<Rank>(input, output, mask, *arguments, cell);
   };
 
   // On a line, a thread's cells lie a block apart, so that a warp still reads neighbours.
@@ -71,16 +90,21 @@ __global__ void __launch_bounds__(1024)
 template <int Rank, class Grid, class Mask, class Arguments>
 void launch_walk(const Step& step, const Launch& launch, const Mask& mask,
                  const Arguments& arguments) {
+  const dim3 blocks(launch.blocks[0], launch.blocks[1], launch.blocks[2]);
+  auto* const uploaded = static_cast<Arguments*>(const_cast<void*>(launch.arguments));
   const auto start = [&](Passed<Arguments> passed) {
     walk_on_gpu<Rank, Grid, Mask, Arguments>
-        <<<dim3(launch.blocks[0], launch.blocks[1], launch.blocks[2]),
-           dim3(launch.threads[0], launch.threads[1]), 0, launch.stream>>>(
+        <<<blocks, dim3(launch.threads[0], launch.threads[1]), 0, launch.stream>>>(
             step, step.input.device.first, step.output.device.first, mask, passed);
   };
-  if constexpr (std::is_same_v<Passed<Arguments>, Arguments>) {
+  if (step.is_checked) {
+    walk_checked_on_gpu<Rank, Grid, Mask, Arguments>
+        <<<blocks, dim3(1, 1, checked_threads), 0, launch.stream>>>(step, mask, uploaded,
+                                                                    launch.note);
+  } else if constexpr (std::is_same_v<Passed<Arguments>, Arguments>) {
     start(arguments);
   } else {
-    start(static_cast<Arguments*>(const_cast<void*>(launch.arguments)));
+    start(uploaded);
   }
 }
 

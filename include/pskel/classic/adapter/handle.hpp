@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "pskel/containers/geometry.hpp"
+#include "pskel/classic/adapter/checks.hpp"
 
 namespace pskel::detail::classic {
 
@@ -25,6 +25,12 @@ struct Handle {
   Cells device = {};
   bool is_slice = false;
   bool is_args = false;  // Then every run keeps its two sides alike.
+  int rank = 0;          // 0 for a mask's entries.
+
+  // In a tiled or partitioned run, how many cells at the start and the end of each axis are absent
+  // or stale.
+  Point skipped_before = {};
+  Point skipped_after = {};
 
   template <class T>
   PSKEL_INLINE T& at(std::size_t x, std::size_t y, std::size_t z) const {
@@ -35,7 +41,21 @@ struct Handle {
 #endif
     // The sum stays unsigned, as a kernel's indices are, or GCC could not vectorise a loop over x.
     const std::size_t offset = x + y * cells.strides.row + z * cells.strides.plane;
+    const Point index = make_point(x, y, z);
+#ifdef __CUDA_ARCH__
+    if (checks_on_gpu() && !serves(cells, index)) return excuse_index<T>(bad(cells, index));
+#else
+    if (!serves(cells, index) && !is_in_fast_loop()) refuse_index(bad(cells, index));
+#endif
     return static_cast<T*>(cells.first)[static_cast<Index>(offset)];
+  }
+
+  PSKEL_INLINE bool serves(const Cells& cells, Point index) const {
+    return cells.first != nullptr && Box{skipped_before, extent - skipped_after}.contains(index);
+  }
+
+  PSKEL_INLINE BadIndex bad(const Cells& cells, Point index) const {
+    return {1, rank, is_args, cells.first != nullptr, index, extent};
   }
 };
 

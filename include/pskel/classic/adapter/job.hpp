@@ -15,6 +15,7 @@ struct Step {
   Handle input;
   Handle output;
   Box cells;
+  bool is_checked;  // Then a slower loop checks every index.
 };
 
 struct Launch {
@@ -23,6 +24,7 @@ struct Launch {
   StreamHandle stream;
   const void* mask_entries;
   const void* arguments;
+  BadIndex* note;
 };
 
 // The cells that a GPU thread takes along the slowest axis, which then share their loads.
@@ -56,6 +58,10 @@ struct TileSize {
   std::size_t depth = 0;
   std::size_t steps = 0;
 };
+
+// Throws if the call changes any byte of the arguments.
+void require_unchanged(const void* arguments, std::size_t bytes,
+                       const std::function<void()>& call_kernel);
 
 void run_in_order(const Job& job, const CpuKernel& kernel);
 void run_on_threads(const Job& job, const CpuKernel& kernel, std::size_t threads);

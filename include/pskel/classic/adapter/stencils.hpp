@@ -26,7 +26,7 @@ inline constexpr Version all_cells_keeping_input{true, true};
 inline namespace PSKEL_BUILD {
 inline namespace PSKEL_CLASSIC_VERSION {
 
-/// In tiled and partitioned runs, the kernel must read its input only within the mask's range.
+/// Tiled and partitioned runs throw where the kernel reads past the mask's range into another part.
 template <int Rank, class Grid, class Mask, class Arguments>
 class StencilSkeleton : public Skeleton<Rank, Grid, Mask, Arguments> {
  public:
@@ -48,7 +48,8 @@ class StencilSkeleton : public Skeleton<Rank, Grid, Mask, Arguments> {
                  {width, height, depth, inner_steps});
   }
 
-  /// The GPU takes the first rows, and the CPU the rest. The three names do the same.
+  /// The GPU takes the first rows, and the CPU the rest. A share of 0 needs no GPU. The three
+  /// names do the same.
   void runIterativePartition(std::size_t steps, double gpu_share, std::size_t threads = 0,
                              std::size_t block_width = 32, std::size_t block_height = 4) {
     run_partitioned(this->job(steps), this->cpu_kernel(),
