@@ -7,7 +7,8 @@ add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cp
   support/columns.cpp support/command_line.cpp support/console.cpp support/drawing.cpp
   support/driver.cpp support/facts.cpp support/interrupt.cpp support/picture.cpp
   support/settings.cpp support/values.cpp support/checkpointer.cpp support/state.cpp
-  support/output.cpp)
+  support/output.cpp support/film.cpp support/paths.cpp support/precision.cpp support/ranks.cpp
+  support/saver.cpp)
 target_include_directories(pskel-app-support PUBLIC . PRIVATE ../src)
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
 pskel_compile_together(pskel-app-support)

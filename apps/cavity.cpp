@@ -5,6 +5,7 @@
 
 #include "cavity/flow.hpp"
 #include "support/driver.hpp"
+#include "support/precision.hpp"
 #include "support/values.hpp"
 
 namespace {
@@ -63,6 +64,8 @@ struct StreamAndCollide {
     return next;
   }
 };
+
+bool is_finite(const Fluid& fluid) { return app::all_finite(fluid.moving); }
 
 cavity::Velocity velocity_of(const Fluid& fluid, double lid_speed) {
   double mass = 0;
@@ -132,6 +135,7 @@ int main(int argc, char** argv) {
          .outputs = {app::main_output(settings, picture, [&] { return cavity::planes_of(flow()); }),
                      app::numbers_output(profiles_file,
                                          [&] { return cavity::profiles_of(flow()); })},
+         .has_overflowed = [&] { return !std::ranges::all_of(box, is_finite); },
          .state = app::state_of(box, parameters)},
         settings);
   });

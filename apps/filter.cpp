@@ -115,7 +115,9 @@ int main(int argc, char** argv) {
                                             ? std::vector{filter::load_window(mask_file)}
                                             : filter::windows_for(kind, radius, edges.rule);
     filter::Image image = flags.has("file") ? filter::load_image(file) : filter::built_in_image();
-    if (flags.has("--type")) image.type = filter::parse_type(type);
+    image.is_type_chosen = flags.has("--type");
+    if (image.is_type_chosen) image.type = filter::parse_type(type);
+    const filter::Finiteness at_first = filter::finiteness_of(image);
 
     std::int64_t step = 0;
     const auto advance = [&](std::int64_t steps) {
@@ -133,8 +135,10 @@ int main(int argc, char** argv) {
     app::drive({.step = [&] { return step; },
                 .advance = advance,
                 .picture = [&] { return filter::paint(image); },
+                .inputs = {file, mask_file},
                 .outputs = {filter::image_output(image, settings)},
-                .facts = [&] { return filter::facts_of(image); },
+                .has_overflowed = [&] { return filter::finiteness_of(image) > at_first; },
+                .facts = [&] { return filter::facts_of(image, settings); },
                 .first_stretch = 1},
                settings);
   });

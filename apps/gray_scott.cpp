@@ -15,6 +15,8 @@ struct Mix {
   float v;
 };
 
+bool is_finite(Mix mix) { return std::isfinite(mix.u) && std::isfinite(mix.v); }
+
 struct React {
   float feed;
   float kill;
@@ -43,9 +45,9 @@ constexpr std::array<Preset, 6> presets{{{"coral", 0.0545, 0.062},
                                          {"waves", 0.018, 0.051}}};
 
 // Square drops of catalyst, scattered at random.
-pskel::Array<float, 2> scattered_drops(app::Size size) {
+pskel::Array<double, 2> scattered_drops(app::Size size) {
   constexpr int side = 10;
-  pskel::Array<float, 2> drops(size.width, size.height);
+  pskel::Array<double, 2> drops(size.width, size.height);
   std::mt19937 random(5);  // The standard fixes this engine's numbers.
   for (std::int64_t drop = 0; drop <= drops.size() / 12000; ++drop) {
     const std::int64_t left = random() % size.width;
@@ -59,15 +61,19 @@ pskel::Array<float, 2> scattered_drops(app::Size size) {
 }
 
 // The greatest seed gets u = 1/2 and v = 1/4. Where there is none, u is 1 and v is 0.
-pskel::Array<Mix, 2> sow(const pskel::Array<float, 2>& seeds) {
-  float greatest = 0;
-  for (const float seed : seeds) {
+pskel::Array<Mix, 2> sow(const pskel::Array<double, 2>& seeds) {
+  double greatest = 0;
+  for (const double seed : seeds) {
     if (!std::isfinite(seed) || seed < 0)
       throw pskel::Error("a seed must be finite and not negative");
     greatest = std::max(greatest, seed);
   }
-  return app::map_cells<Mix>(seeds, [&](float seed) {
-    const float share = seed > 0 ? seed / greatest : 0;
+  // A power of two brings seeds of any size into the range of floats, and changes no ratio.
+  const auto scaled = [&](double seed) {
+    return static_cast<float>(std::ldexp(seed, -std::ilogb(greatest)));
+  };
+  return app::map_cells<Mix>(seeds, [&](double seed) {
+    const float share = seed > 0 ? scaled(seed) / scaled(greatest) : 0;
     return Mix{1 - share / 2, share / 4};
   });
 }
@@ -112,7 +118,7 @@ int main(int argc, char** argv) {
                                   edges.boundary<Mix, 2>({1, static_cast<float>(v_outside)}),
                                   React{static_cast<float>(feed), static_cast<float>(kill)});
     const pskel::Array<Mix, 2> dish =
-        sow(flags.has("--input") ? pskel::load<float, 2>(input)
+        sow(flags.has("--input") ? pskel::load<double, 2>(input)
                                  : scattered_drops(app::parse_size(size, 2, 2)));
 
     const auto parameters = [&] {
@@ -126,13 +132,15 @@ int main(int argc, char** argv) {
       return app::map_cells<float>(dish, [](Mix mix) { return mix.v; });
     };
     const auto picture = [&] {
-      return app::paint_grid(catalyst().span(), app::size_of(dish), {0, 0.42});
+      return app::paint_grid<float>(catalyst().span(), app::size_of(dish), {0, 0.42});
     };
     app::drive(
         {.step = [&] { return dish.step(); },
          .advance = [&](std::int64_t steps) { return reaction.run(dish, steps, settings.options); },
          .picture = picture,
+         .inputs = {input},
          .outputs = {app::main_output(settings, picture, catalyst)},
+         .has_overflowed = [&] { return !std::ranges::all_of(dish, is_finite); },
          .state = app::state_of(dish, parameters)},
         settings);
   });

@@ -7,23 +7,25 @@
 #include "heat/sunflower.hpp"
 #include "support/cell_types.hpp"
 #include "support/driver.hpp"
+#include "support/precision.hpp"
 #include "support/values.hpp"
 
 namespace {
 
+template <class Real>
 struct Diffuse {
-  float alpha;
+  Real alpha;
 
-  PSKEL_FN float operator()(pskel::Neighbours<float, 1> u) const {
+  PSKEL_FN Real operator()(pskel::Neighbours<Real, 1> u) const {
     return u(0) + alpha * (u(-1) + u(1) - 2 * u(0));
   }
 
-  PSKEL_FN float operator()(pskel::Neighbours<float, 2> u) const {
+  PSKEL_FN Real operator()(pskel::Neighbours<Real, 2> u) const {
     return u(0, 0) + alpha * (u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1) - 4 * u(0, 0));
   }
 
-  PSKEL_FN float operator()(pskel::Neighbours<float, 3> u) const {
-    const float around =
+  PSKEL_FN Real operator()(pskel::Neighbours<Real, 3> u) const {
+    const Real around =
         u(-1, 0, 0) + u(1, 0, 0) + u(0, -1, 0) + u(0, 1, 0) + u(0, 0, -1) + u(0, 0, 1);
     return u(0, 0, 0) + alpha * (around - 6 * u(0, 0, 0));
   }
@@ -33,13 +35,31 @@ struct Problem {
   app::Size size;
   std::optional<std::string> input;
   std::optional<double> alpha;
+  bool needs_doubles = false;
 };
 
-// With no step to take and nothing to draw, the cells need not pass through floats.
+// With no step to take and nothing to draw, the cells keep their own type.
 bool is_conversion(const Problem& problem, const app::Settings& settings) {
   const bool is_flat = problem.size.rank == 2 && settings.zoom == 1;
   return problem.input && settings.steps == 0 && settings.animation.empty() && !settings.watch &&
          settings.checkpoint.empty() && (is_flat || !app::is_picture_path(settings.output));
+}
+
+Problem problem_in(const std::string& input, const app::Settings& settings) {
+  const pskel::FileInfo info = pskel::inspect(input);
+  const Problem problem{
+      .size = app::size_of(info),
+      .input = input,
+      .needs_doubles = !app::fits_floats(info) && !app::resumes_in_floats(settings)};
+  if (!is_conversion(problem, settings)) app::require_doubles_suffice(input, info);
+
+  // On another machine, or in another folder, the same name may be another file.
+  const auto [width, height, depth, rank] = problem.size;
+  settings.ranks.require_same("the grid in '" + input + "'",
+                              std::to_string(rank) + "D, " + std::to_string(width) + 'x' +
+                                  std::to_string(height) + 'x' + std::to_string(depth) +
+                                  (problem.needs_doubles ? " doubles" : " floats"));
+  return problem;
 }
 
 app::Facts parameters_of(const Problem& problem, double alpha, const app::Settings& settings) {
@@ -57,23 +77,29 @@ app::Facts parameters_of(const Problem& problem, double alpha, const app::Settin
 // `Home` says whether one process holds the grid, or several.
 template <class Home>
 void simulate(const Problem& problem, const app::Settings& settings) {
+  using Real = typename Home::Grid::value_type;
   constexpr int rank = Home::Grid::rank;
   const double alpha = problem.alpha.value_or(0.4 / rank);
   app::require_stable("--alpha", alpha, 0, 0.5 / rank, "in " + std::to_string(rank) + "D");
   const pskel::Stencil heat(pskel::star<rank, 1>,
-                            app::parse_edges(settings.boundary).boundary<float, rank>(),
-                            Diffuse{static_cast<float>(alpha)});
+                            app::parse_edges(settings.boundary).boundary<Real, rank>(),
+                            Diffuse<Real>{static_cast<Real>(alpha)});
 
   const bool converts = is_conversion(problem, settings);
   const typename Home::Grid grid = converts        ? Home::make({0})
                                    : problem.input ? Home::load(*problem.input)
                                                    : Home::make(problem.size);
-  if (!problem.input) pskel::generate(grid, heat::Sunflower(problem.size), settings.options);
+  if constexpr (std::is_same_v<Real, float>) {
+    if (!problem.input) pskel::generate(grid, heat::Sunflower(problem.size), settings.options);
+  }
+  const auto is_finite = [&] { return app::all_finite(Home::own(grid)); };
+  if (problem.input && settings.steps > 0 && settings.ranks.any(!is_finite())) {
+    throw pskel::Error("'" + *problem.input +
+                       "' holds NaN or infinity, which would spread to every cell");
+  }
 
-  // Frames keep the first one's colours, so that the cooling shows.
-  std::optional<pskel::ColourRange> range;
   const auto paint = [&](std::optional<pskel::ColourRange>& colours) {
-    const pskel::Array<float, rank> whole = Home::whole(grid);
+    const pskel::Array<Real, rank> whole = Home::whole(grid);
     if (whole.empty()) return app::Picture();
     if (!colours) colours = app::range_of(whole.span());
     return app::paint_grid(whole.span(), problem.size, *colours);
@@ -82,24 +108,38 @@ void simulate(const Problem& problem, const app::Settings& settings) {
     std::optional<pskel::ColourRange> own;
     return paint(own);
   };
+
+  // Frames keep the colours of step 0, also in a resumed run, so that the cooling shows.
+  std::optional<pskel::ColourRange> range;
+  if (!settings.animation.empty() || settings.watch) paint(range);
+
   app::drive(
       {.step = [&] { return grid.step(); },
        .advance = [&](std::int64_t steps) { return heat.run(grid, steps, settings.options); },
        .picture = [&] { return paint(range); },
+       .inputs = {problem.input.value_or("")},
        .outputs = {converts ? app::converted_output(problem.input.value_or(""), settings.output)
                             : app::main_output(settings, picture, [&] { return grid; })},
+       .has_overflowed = [&] { return !is_finite(); },
        .state = Home::state_of(grid, [&] { return parameters_of(problem, alpha, settings); })},
       settings);
 }
 
-template <int Rank>
-void solve(const Problem& problem, app::Settings settings) {
+template <class Real, int Rank>
+void place(const Problem& problem, app::Settings settings) {
   if (settings.ranks.count > 1 && !is_conversion(problem, settings)) {
-    simulate<heat::Shared<Rank>>(problem, settings);
+    simulate<heat::Shared<Real, Rank>>(problem, settings);
   } else if (settings.ranks.is_first) {
-    settings.ranks = {};
-    simulate<heat::Alone<Rank>>(problem, settings);
+    settings.ranks = {.is_launched = settings.ranks.is_launched};
+    simulate<heat::Alone<Real, Rank>>(problem, settings);
   }
+}
+
+template <class Real>
+void solve(const Problem& problem, const app::Settings& settings) {
+  if (problem.size.rank == 1) place<Real, 1>(problem, settings);
+  if (problem.size.rank == 2) place<Real, 2>(problem, settings);
+  if (problem.size.rank == 3) place<Real, 3>(problem, settings);
 }
 
 }  // namespace
@@ -128,13 +168,14 @@ int main(int argc, char** argv) {
   return flags.run(
       argc, argv,
       [&] {
-        Problem problem{flags.has("--input") ? app::inspect_size(input)
-                                             : app::parse_size(size, 1, 3)};
-        if (flags.has("--input")) problem.input = input;
+        Problem problem = flags.has("--input") ? problem_in(input, settings)
+                                               : Problem{app::parse_size(size, 1, 3)};
         if (flags.has("--alpha")) problem.alpha = alpha;
-        if (problem.size.rank == 1) solve<1>(problem, settings);
-        if (problem.size.rank == 2) solve<2>(problem, settings);
-        if (problem.size.rank == 3) solve<3>(problem, settings);
+        if (problem.needs_doubles) {
+          solve<double>(problem, settings);
+        } else {
+          solve<float>(problem, settings);
+        }
       },
       launch.ranks);
 }

@@ -4,26 +4,28 @@
 #include "hotspot/floor_plan.hpp"
 #include "support/columns.hpp"
 #include "support/driver.hpp"
+#include "support/precision.hpp"
 #include "support/values.hpp"
 
 namespace {
 
+template <class Real>
 struct Hotspot {
-  float step_over_capacity;
-  float to_neighbour;  // The conductances of one cell.
-  float to_air;
-  float air = 80;
+  Real step_over_capacity;
+  Real to_neighbour;  // The conductances of one cell.
+  Real to_air;
+  Real air = 80;
 
-  PSKEL_FN float operator()(pskel::Neighbours<float, 2> t,
-                            pskel::Neighbours<float, 2> power) const {
-    const float sideways = (t(0, -1) + t(0, 1) - 2 * t(0, 0)) + (t(1, 0) + t(-1, 0) - 2 * t(0, 0));
+  PSKEL_FN Real operator()(pskel::Neighbours<Real, 2> t, pskel::Neighbours<Real, 2> power) const {
+    const Real sideways = (t(0, -1) + t(0, 1) - 2 * t(0, 0)) + (t(1, 0) + t(-1, 0) - 2 * t(0, 0));
     return t(0, 0) +
            step_over_capacity * (power(0, 0) + to_neighbour * sideways + to_air * (air - t(0, 0)));
   }
 };
 
 // Rodinia's chip of silicon, 16 mm square, cut into `side` by `side` cells.
-Hotspot chip(int side) {
+template <class Real>
+Hotspot<Real> chip(int side) {
   constexpr int finest_stable_side = 1385;
   if (side > finest_stable_side) {
     throw pskel::Error("the model's time step is unstable on a grid of " + std::to_string(side) +
@@ -34,9 +36,47 @@ Hotspot chip(int side) {
   constexpr double capacity_per_area = 0.5 * 1.75e6 * thickness;
   constexpr double time_step = 0.001 * capacity_per_area / 3e6;
   const double area = (0.016 / side) * (0.016 / side);
-  return {static_cast<float>(time_step / (capacity_per_area * area)),
-          static_cast<float>(2 * conductivity * thickness),
-          static_cast<float>(conductivity * area / thickness)};
+  return {static_cast<Real>(time_step / (capacity_per_area * area)),
+          static_cast<Real>(2 * conductivity * thickness),
+          static_cast<Real>(conductivity * area / thickness)};
+}
+
+template <class Real>
+void simulate(const pskel::Array<Real, 2>& temperature, const pskel::Array<Real, 2>& power,
+              const std::vector<std::string>& inputs, const app::Settings& settings) {
+  const pskel::Stencil hotspot(pskel::star<2, 1>,
+                               app::parse_edges(settings.boundary).boundary<Real, 2>(),
+                               chip<Real>(power.width()), power);
+
+  const auto parameters = [&] {
+    return app::Facts()
+        .add_text("temperature", app::fingerprint(temperature))
+        .add_text("power", app::fingerprint(power))
+        .add_text("boundary", settings.boundary);
+  };
+  const auto picture = [&] { return app::paint_grid(temperature); };
+  app::drive(
+      {.step = [&] { return temperature.step(); },
+       .advance =
+           [&](std::int64_t steps) { return hotspot.run(temperature, steps, settings.options); },
+       .picture = picture,
+       .inputs = inputs,
+       .outputs = {app::main_output(settings, picture, [&] { return temperature; })},
+       .has_overflowed = [&] { return !app::all_finite(temperature); },
+       .state = app::state_of(temperature, parameters)},
+      settings);
+}
+
+template <class Real>
+void simulate_files(const std::string& temperature_file, const std::string& power_file,
+                    const app::Settings& settings) {
+  const pskel::Array<Real, 2> temperature = app::load_square<Real>(temperature_file);
+  const pskel::Array<Real, 2> power = app::load_square<Real>(power_file);
+  if (power.size() != temperature.size()) {
+    throw pskel::Error("'" + temperature_file + "' has " + std::to_string(temperature.size()) +
+                       " cells, but '" + power_file + "' has " + std::to_string(power.size()));
+  }
+  simulate(temperature, power, {temperature_file, power_file}, settings);
 }
 
 }  // namespace
@@ -58,34 +98,15 @@ int main(int argc, char** argv) {
   app::add_checkpoint_flags(flags, settings);
 
   return flags.run(argc, argv, [&] {
-    const bool has_files = flags.has("--power");
-    pskel::Array<float, 2> temperature =
-        has_files ? app::load_square(temperature_file) : pskel::Array<float, 2>(768, 768);
-    if (!has_files) temperature.fill(Hotspot{}.air);
-    const pskel::Array<float, 2> power =
-        has_files ? app::load_square(power_file) : floor_plan::power(temperature.width());
-    if (power.size() != temperature.size()) {
-      throw pskel::Error("'" + temperature_file + "' has " + std::to_string(temperature.size()) +
-                         " cells, but '" + power_file + "' has " + std::to_string(power.size()));
+    if (!flags.has("--power")) {
+      pskel::Array<float, 2> temperature(768, 768);
+      temperature.fill(Hotspot<float>{}.air);
+      simulate(temperature, floor_plan::power(temperature.width()), {}, settings);
+    } else if (app::resumes_in_floats(settings) ||
+               (app::square_fits_floats(temperature_file) && app::square_fits_floats(power_file))) {
+      simulate_files<float>(temperature_file, power_file, settings);
+    } else {
+      simulate_files<double>(temperature_file, power_file, settings);
     }
-    const pskel::Stencil hotspot(pskel::star<2, 1>,
-                                 app::parse_edges(settings.boundary).boundary<float, 2>(),
-                                 chip(power.width()), power);
-
-    const auto parameters = [&] {
-      return app::Facts()
-          .add_text("temperature", app::fingerprint(temperature))
-          .add_text("power", app::fingerprint(power))
-          .add_text("boundary", settings.boundary);
-    };
-    const auto picture = [&] { return app::paint_grid(temperature); };
-    app::drive(
-        {.step = [&] { return temperature.step(); },
-         .advance =
-             [&](std::int64_t steps) { return hotspot.run(temperature, steps, settings.options); },
-         .picture = picture,
-         .outputs = {app::main_output(settings, picture, [&] { return temperature; })},
-         .state = app::state_of(temperature, parameters)},
-        settings);
   });
 }

@@ -67,6 +67,7 @@ int main(int argc, char** argv) {
         {.step = [&] { return board.step(); },
          .advance = [&](std::int64_t steps) { return game.run(board, steps, settings.options); },
          .picture = [&] { return life::paint(board); },
+         .inputs = {file},
          .outputs = {life::board_output(board, rule, settings)},
          .facts = [&] { return life::facts_of(board, rule); },
          .state = app::state_of(board, parameters)},

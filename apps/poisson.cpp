@@ -78,7 +78,8 @@ void v_cycle(std::span<const Level> levels, const RunOptions& options, Report& t
   count(relax(fine.u, fine.source, 1, 2, options));
 }
 
-void solve(const poisson::Problem& problem, double tolerance, const app::Settings& settings) {
+void solve(const poisson::Problem& problem, const std::string& input, double tolerance,
+           const app::Settings& settings) {
   const RunOptions& options = settings.options;
   const Grid& source = problem.source;
   const int side = source.width();
@@ -111,7 +112,9 @@ void solve(const poisson::Problem& problem, double tolerance, const app::Setting
   app::drive({.step = [&] { return race.step(); },
               .advance = [&](std::int64_t steps) { return race.advance(steps, settings.steps); },
               .picture = picture,
+              .inputs = {input},
               .outputs = {app::main_output(settings, picture, [&] { return finest; })},
+              .has_overflowed = [&] { return race.has_overflowed(); },
               .facts = [&] { return race.facts(problem); },
               .first_stretch = 1},
              settings);
@@ -141,6 +144,6 @@ int main(int argc, char** argv) {
     if (tolerance < 0) throw pskel::Error("--tolerance must not be negative");
     solve(flags.has("--input") ? poisson::load_problem(input)
                                : poisson::built_in_problem(app::parse_side(size, 3)),
-          tolerance, settings);
+          input, tolerance, settings);
   });
 }

@@ -1,5 +1,6 @@
 // Sound in the ground: a pulse spreads through layers of rock, and probes record what comes back.
 #include <algorithm>
+#include <cmath>
 #include <pskel/pskel.hpp>
 
 #include "support/driver.hpp"
@@ -37,9 +38,11 @@ struct Propagate {
   }
 };
 
+bool is_finite(Pressure pressure) { return std::isfinite(pressure.now); }
+
 template <int Rank>
-void simulate(const wave::Survey& survey, const std::string& seismogram_file,
-              const app::Settings& settings) {
+void simulate(const wave::Survey& survey, const std::string& input,
+              const std::string& seismogram_file, const app::Settings& settings) {
   const pskel::Array<Pressure, Rank> grid = app::make_grid<Pressure, Rank>(survey.padded_size());
   pskel::Array<Medium, Rank> medium = app::make_grid<Medium, Rank>(survey.padded_size());
   survey.fill(medium.span());
@@ -88,8 +91,10 @@ void simulate(const wave::Survey& survey, const std::string& seismogram_file,
   app::drive({.step = step,
               .advance = advance,
               .picture = picture,
+              .inputs = {input},
               .outputs = {app::main_output(settings, picture, pressures),
                           wave::seismogram_output(seismogram_file, traces)},
+              .has_overflowed = [&] { return !std::ranges::all_of(grid, is_finite); },
               .facts = facts,
               .state = wave::with_traces(app::state_of(grid, parameters), traces, step)},
              settings);
@@ -134,7 +139,7 @@ int main(int argc, char** argv) {
     if (!flags.has("--steps")) settings.steps = survey.steps_to_cross();
     if (!seismogram_file.empty() && settings.steps == 0)
       throw pskel::Error("--seismogram needs at least one step");
-    if (survey.size.rank == 2) simulate<2>(survey, seismogram_file, settings);
-    if (survey.size.rank == 3) simulate<3>(survey, seismogram_file, settings);
+    if (survey.size.rank == 2) simulate<2>(survey, request.input, seismogram_file, settings);
+    if (survey.size.rank == 3) simulate<3>(survey, request.input, seismogram_file, settings);
   });
 }

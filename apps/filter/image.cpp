@@ -6,16 +6,17 @@
 #include <limits>
 
 #include "support/cell_types.hpp"
+#include "support/precision.hpp"
 #include "support/values.hpp"
 
 namespace filter {
 namespace {
 
-// Calls `action` with a value of the image's type.
+// Calls `action` with a value of the type of that name.
 template <class Action>
-void with_type(const Image& image, Action action) {
+void with_type(const std::string& type, Action action) {
   app::for_each_type(app::NumberTypes(), [&]<class T>(T sample) {
-    if (app::type_name<T>() == image.type) action(sample);
+    if (app::type_name<T>() == type) action(sample);
   });
 }
 
@@ -65,19 +66,53 @@ app::Output typed_output(const Image& image, const std::string& path) {
   if constexpr (std::is_unsigned_v<T> && sizeof(T) <= 2) {
     return app::numbers_output(path, [&image] { return as_colour<T>(image); });
   } else {
-    if (const std::filesystem::path ending = std::filesystem::path(path).extension();
-        ending != ".npy" && ending != ".NPY") {
-      throw pskel::Error("only .npy holds colour of type " + image.type +
+    if (app::ending_of(path) != ".npy") {
+      throw pskel::Error("only .npy holds colour of type " + app::type_name<T>() +
                          ": save it as that, or with --type uint8 or uint16");
     }
     return app::numbers_output(path, [&image] { return as_channels<T>(image); });
   }
 }
 
+std::int64_t count_clipped(const Image& image, const std::string& type) {
+  std::int64_t clipped = 0;
+  with_type(type, [&]<class T>(T /*sample*/) {
+    for (const Plane& plane : image.planes)
+      clipped += plane.size() - std::ranges::count_if(plane, fits<T>);
+  });
+  return clipped;
+}
+
+std::string saved_type(const Image& image, const std::string& path) {
+  const bool are_pixels = (image.type == "uint8" || image.type == "uint16") &&
+                          (app::is_picture_path(path) || app::ending_of(path) == ".pgm");
+  const bool may_clip = image.is_type_chosen || are_pixels;
+  return may_clip || count_clipped(image, image.type) == 0 ? image.type : "float64";
+}
+
+app::Output output_as_it_is_now(const Image& image, const std::string& path) {
+  app::Output output;
+  with_type(saved_type(image, path),
+            [&]<class T>(T /*sample*/) { output = typed_output<T>(image, path); });
+  return output;
+}
+
 }  // namespace
+
+Finiteness finiteness_of(const Image& image) {
+  Finiteness found = Finiteness::finite;
+  for (const Plane& plane : image.planes) {
+    for (const double sample : plane) {
+      if (std::isinf(sample)) return Finiteness::has_infinity;
+      if (std::isnan(sample)) found = Finiteness::has_nan;
+    }
+  }
+  return found;
+}
 
 Image load_image(const std::filesystem::path& path) {
   const pskel::FileInfo info = pskel::inspect(path);
+  app::require_doubles_suffice(path, info);
   Image image{.type = info.holds<bool>() ? "uint8" : "float64"};
   app::for_each_type(app::NumberTypes(), [&]<class T>(T /*sample*/) {
     if (info.holds<T>()) image.type = app::type_name<T>();
@@ -120,19 +155,14 @@ app::Output image_output(const Image& image, const app::Settings& settings) {
   if (settings.zoom != 1 && app::is_picture_path(settings.output)) {
     return app::picture_output(settings.output, [&image] { return paint(image); }, settings.zoom);
   }
-  app::Output output;
-  with_type(image,
-            [&]<class T>(T /*sample*/) { output = typed_output<T>(image, settings.output); });
-  return output;
+  const std::string& path = settings.output;
+  return {path, [&image, path] { output_as_it_is_now(image, path).check(); },
+          [&image, path] { output_as_it_is_now(image, path).save(); }};
 }
 
-app::Facts facts_of(const Image& image) {
-  std::int64_t clipped = 0;
-  with_type(image, [&]<class T>(T /*sample*/) {
-    for (const Plane& plane : image.planes)
-      clipped += plane.size() - std::ranges::count_if(plane, fits<T>);
-  });
-  return app::Facts().add_text("type", image.type).add_count("clipped", clipped);
+app::Facts facts_of(const Image& image, const app::Settings& settings) {
+  const std::string type = saved_type(image, settings.output);
+  return app::Facts().add_text("type", type).add_count("clipped", count_clipped(image, type));
 }
 
 app::Picture paint(const Image& image) {

@@ -15,13 +15,14 @@
 
 namespace heat {
 
-template <int Rank>
+template <class Real, int Rank>
 struct Alone {
-  using Grid = pskel::Array<float, Rank>;
+  using Grid = pskel::Array<Real, Rank>;
 
-  static Grid make(app::Size size) { return app::make_grid<float, Rank>(size); }
-  static Grid load(const std::string& path) { return pskel::load<float, Rank>(path); }
+  static Grid make(app::Size size) { return app::make_grid<Real, Rank>(size); }
+  static Grid load(const std::string& path) { return pskel::load<Real, Rank>(path); }
   static Grid whole(const Grid& grid) { return grid; }
+  static Grid own(const Grid& grid) { return grid; }
   static app::State state_of(const Grid& grid, std::function<app::Facts()> parameters) {
     return app::state_of(grid, std::move(parameters));
   }
@@ -29,9 +30,9 @@ struct Alone {
 
 #ifdef PSKEL_HAS_MPI
 
-template <int Rank>
+template <class Real, int Rank>
 struct Shared {
-  using Grid = pskel::DistributedArray<float, Rank>;
+  using Grid = pskel::DistributedArray<Real, Rank>;
 
   static Grid make(app::Size size) {
     if constexpr (Rank == 1) return Grid(MPI_COMM_WORLD, size.width);
@@ -39,11 +40,12 @@ struct Shared {
     if constexpr (Rank == 3) return Grid(MPI_COMM_WORLD, size.width, size.height, size.depth);
   }
   static Grid load(const std::string& path) {
-    return pskel::load<float, Rank>(MPI_COMM_WORLD, path);
+    return pskel::load<Real, Rank>(MPI_COMM_WORLD, path);
   }
 
   // It is empty but in the first rank.
-  static pskel::Array<float, Rank> whole(const Grid& grid) { return grid.gather(); }
+  static pskel::Array<Real, Rank> whole(const Grid& grid) { return grid.gather(); }
+  static pskel::Array<Real, Rank> own(const Grid& grid) { return grid.local(); }
 
   static app::State state_of(const Grid& grid, std::function<app::Facts()> parameters) {
     return {std::move(parameters),
@@ -53,8 +55,9 @@ struct Shared {
             [grid](const std::string& path, const std::string& text) {
               app::take_over(
                   grid.local(),
-                  pskel::load_checkpoint<float, Rank>(MPI_COMM_WORLD, path, text).local());
-            }};
+                  pskel::load_checkpoint<Real, Rank>(MPI_COMM_WORLD, path, text).local());
+            },
+            grid.size()};
   }
 };
 
@@ -64,21 +67,34 @@ class Launch {
   Launch() {
     if (!pskel::MpiSession::is_launched()) return;
     const pskel::MpiSession* const session = &session_.emplace();
-    ranks = {session->ranks(), session->rank() == 0,
-             [session](double value) { return session->greatest(value); },
-             [session](const std::function<void()>& work) { session->together(work); }};
+    ranks = {.count = session->ranks(),
+             .is_first = session->rank() == 0,
+             .is_launched = true,
+             .greatest = [session](double value) { return session->greatest(value); },
+             .together = [session](const std::function<void()>& work) { session->together(work); },
+             .text_of_first =
+                 [session](std::string text) { return broadcast(*session, std::move(text)); }};
   }
 
   app::Ranks ranks;
 
  private:
+  // `greatest` throws if another rank has failed, where MPI_Bcast alone would wait for ever.
+  static std::string broadcast(const pskel::MpiSession& session, std::string text) {
+    const double own_length = session.rank() == 0 ? static_cast<double>(text.size()) : 0;
+    const int length = static_cast<int>(session.greatest(own_length));
+    text.resize(length);
+    MPI_Bcast(text.data(), length, MPI_CHAR, 0, MPI_COMM_WORLD);
+    return text;
+  }
+
   std::optional<pskel::MpiSession> session_;
 };
 
 #else
 
-template <int Rank>
-using Shared = Alone<Rank>;
+template <class Real, int Rank>
+using Shared = Alone<Real, Rank>;
 
 // Each rank would do all the work, and write the same files.
 struct Launch {

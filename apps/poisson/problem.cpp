@@ -1,9 +1,10 @@
 #include "poisson/problem.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <pskel/io/files.hpp>
+
+#include "support/precision.hpp"
 
 namespace poisson {
 
@@ -28,13 +29,14 @@ Problem built_in_problem(int side) {
 }
 
 Problem load_problem(const std::filesystem::path& path) {
+  app::require_doubles_suffice(path, pskel::inspect(path));
   Grid source = pskel::load<double, 2>(path);
   const std::string refusal = "cannot use '" + path.string() + "' as a source: ";
   if (source.width() != source.height() || source.width() < 3) {
     throw pskel::Error(refusal + "a grid of " + std::to_string(source.width()) + " x " +
                        std::to_string(source.height()) + " is no square of at least 3 a side");
   }
-  if (!std::ranges::all_of(source, [](double value) { return std::isfinite(value); })) {
+  if (!app::all_finite(source)) {
     throw pskel::Error(refusal + "it holds a number that is not finite");
   }
   for (double& value : source) value /= (source.width() - 1.0) * (source.width() - 1.0);

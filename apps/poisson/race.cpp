@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "support/driver.hpp"
+#include "support/precision.hpp"
 
 namespace poisson {
 
@@ -18,6 +19,11 @@ Race::Race(std::vector<Method> methods, std::function<double(const Grid&)> measu
 
 std::int64_t Race::step() const {
   return std::ranges::max_element(methods_, {}, &Method::step)->step;
+}
+
+bool Race::has_overflowed() const {
+  return !std::ranges::all_of(methods_,
+                              [](const Method& method) { return app::all_finite(method.u); });
 }
 
 pskel::Report Race::advance(std::int64_t steps, std::int64_t last_step) {

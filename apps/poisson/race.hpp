@@ -35,6 +35,7 @@ class Race {
   pskel::Report advance(std::int64_t steps, std::int64_t last_step);
 
   std::int64_t step() const;
+  bool has_overflowed() const;
   const std::vector<Method>& methods() const { return methods_; }
   double tolerance() const { return tolerance_; }
 

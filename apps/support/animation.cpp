@@ -1,5 +1,7 @@
 #include "support/animation.hpp"
 
+#include <vector>
+
 #include "io/lines.hpp"
 #include "io/streams.hpp"
 
@@ -64,7 +66,7 @@ std::string filtered_rows(const Picture& picture) {
 
 }  // namespace
 
-void Animation::check_path(const std::filesystem::path& path) {
+void check_animation_path(const std::filesystem::path& path) {
   naming_file("save", path, [&] {
     const std::string ending = pskel::detail::lower_case(path.extension().string());
     if (ending != ".png" && ending != ".apng") {
@@ -75,16 +77,19 @@ void Animation::check_path(const std::filesystem::path& path) {
   });
 }
 
-void Animation::add(const Picture& picture) {
+Frame make_frame(const Picture& picture) {
+  constexpr int longest_side = 1280;
   const bool is_large = picture.width() > longest_side || picture.height() > longest_side;
   const Picture frame = is_large ? fit_within(picture, longest_side, longest_side) : picture;
-  size_ = size_of(frame);
-  frames_.push_back(compressed(filtered_rows(frame)));
+  return {size_of(frame), compressed(filtered_rows(frame))};
 }
 
-void Animation::save(const std::filesystem::path& path) const {
+void save_animation(const std::filesystem::path& path,
+                    const std::map<std::int64_t, Frame>& frames) {
   naming_file("save", path, [&] {
-    const std::string extents = big_endian(size_.width) + big_endian(size_.height);
+    if (frames.empty()) throw pskel::IoError("no frame was taken");
+    const Size size = frames.begin()->second.size;
+    const std::string extents = big_endian(size.width) + big_endian(size.height);
     const std::string eight_bit_colour{8, 2, 0, 0, 0};
     const std::string play_for_ever = big_endian(0);
     const std::string at_the_corner = big_endian(0, 8);
@@ -93,10 +98,10 @@ void Animation::save(const std::filesystem::path& path) const {
     OutputFile file(path);
     file.write("\x89PNG\r\n\x1A\n");
     write_chunk(file, "IHDR", extents + eight_bit_colour);
-    write_chunk(file, "acTL", big_endian(frames_.size()) + play_for_ever);
+    write_chunk(file, "acTL", big_endian(frames.size()) + play_for_ever);
     std::uint32_t sequence = 0;
-    for (const std::string& frame : frames_) {
-      const int ticks = &frame == &frames_.back() ? frames_per_second : 1;  // The end lingers.
+    for (const auto& [key, frame] : frames) {
+      const int ticks = key == frames.rbegin()->first ? frames_per_second : 1;  // The end lingers.
       std::string control = big_endian(sequence++);
       control.append(extents)
           .append(at_the_corner)
@@ -104,10 +109,10 @@ void Animation::save(const std::filesystem::path& path) const {
           .append(big_endian(frames_per_second, 2))
           .append(replace_all);
       write_chunk(file, "fcTL", control);
-      if (&frame == &frames_.front()) {
-        write_chunk(file, "IDAT", frame);
+      if (key == frames.begin()->first) {
+        write_chunk(file, "IDAT", frame.pixels);
       } else {
-        write_chunk(file, "fdAT", big_endian(sequence++) + frame);
+        write_chunk(file, "fdAT", big_endian(sequence++) + frame.pixels);
       }
     }
     write_chunk(file, "IEND", "");

@@ -1,31 +1,30 @@
 // An animated PNG. Browsers play it, and other viewers show its first frame.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
-#include <vector>
 
 #include "support/picture.hpp"
 
 namespace app {
 
-class Animation {
- public:
-  static constexpr int frames_per_second = 20;
-  static constexpr int longest_side = 1280;  // Larger pictures are shrunk.
+inline constexpr int frames_per_second = 20;
 
-  // Throws now what `save` would throw for this path after a long run.
-  static void check_path(const std::filesystem::path& path);
-
-  // The pictures must be of one size. They are kept compressed.
-  void add(const Picture& picture);
-
-  // Writes the whole file, or leaves what was there. There must be a frame.
-  void save(const std::filesystem::path& path) const;
-
- private:
-  Size size_;
-  std::vector<std::string> frames_;
+struct Frame {
+  Size size;
+  std::string pixels;  // Compressed, as PNG holds them.
 };
+
+// A large picture is shrunk.
+Frame make_frame(const Picture& picture);
+
+// Throws now what `save_animation` would throw for this path after a long run.
+void check_animation_path(const std::filesystem::path& path);
+
+// Writes the whole file, or leaves what was there. The frames must be of one size, and they play in
+// the order of their keys.
+void save_animation(const std::filesystem::path& path, const std::map<std::int64_t, Frame>& frames);
 
 }  // namespace app

@@ -19,8 +19,7 @@ bool is_grid_path(const std::filesystem::path& path) {
   return pskel::detail::find_format(path) != nullptr;
 }
 
-Size inspect_size(const std::filesystem::path& path) {
-  const pskel::FileInfo info = pskel::inspect(path);
+Size size_of(const pskel::FileInfo& info) {
   return {info.width(), info.height(), info.depth(), info.rank()};
 }
 

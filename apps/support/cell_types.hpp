@@ -34,7 +34,7 @@ std::string type_name() {
 bool is_grid_path(const std::filesystem::path& path);
 
 // The extents of the grid in a file.
-Size inspect_size(const std::filesystem::path& path);
+Size size_of(const pskel::FileInfo& info);
 
 // Saves the file's grid again with its own cell type, so that no value changes. Colour is kept from
 // one colour image to another, and is otherwise made grey.

@@ -3,6 +3,8 @@
 #include <iostream>
 #include <limits>
 
+#include "support/interrupt.hpp"
+
 namespace app {
 namespace {
 
@@ -10,20 +12,56 @@ constexpr double usual_seconds = 300;
 
 }  // namespace
 
-Checkpointer::Checkpointer(const State& state, const Settings& settings)
-    : state_(state), settings_(settings) {
-  if (settings.checkpoint.empty()) {
-    if (settings.resumes) throw pskel::Error("--resume needs --checkpoint with the name of a file");
+Checkpointer::Checkpointer(const State& state, Film& film, const Settings& settings)
+    : state_(state), film_(film), settings_(settings) {
+  if (settings.checkpoint.empty() && settings.resumes)
+    throw pskel::Error("--resume needs --checkpoint with the name of a file");
+}
+
+std::vector<std::string> Checkpointer::paths() const {
+  if (settings_.checkpoint.empty()) return {};
+  std::vector<std::string> all{settings_.checkpoint, frames_path()};
+  if (!state_.second_ending.empty()) all.push_back(settings_.checkpoint + state_.second_ending);
+  return all;
+}
+
+void Checkpointer::start() {
+  if (settings_.checkpoint.empty()) return;
+  for (const std::string& path : paths()) {
+    if (!settings_.ranks.is_first) break;
+    pskel::check_checkpoint_path(path);
+    if (!settings_.resumes && !settings_.overwrites && std::filesystem::exists(path)) {
+      throw pskel::Error("'" + path +
+                         "' exists already: add --resume to go on from the checkpoint, or "
+                         "--overwrite to replace it");
+    }
+  }
+  parameters_ = state_.parameters().json();
+  if (settings_.resumes) resume();
+}
+
+void Checkpointer::resume() {
+  const Ranks& ranks = settings_.ranks;
+  const auto exists = [&](const std::string& path) {
+    return ranks.any(std::filesystem::exists(path));
+  };
+  // A job that is started again and again may have been killed before its first checkpoint.
+  if (!exists(settings_.checkpoint)) {
+    if (ranks.is_first)
+      std::cerr << "there is no checkpoint '" << settings_.checkpoint
+                << "' yet: starting at step 0\n";
     return;
   }
-  parameters_ = state.parameters().json();
-  if (!settings.resumes) return;
+  state_.restore(settings_.checkpoint, parameters_);
+  has_resumed_ = true;
 
-  // A job that is started again and again may have been killed before its first checkpoint.
-  if (settings.ranks.any(std::filesystem::exists(settings.checkpoint))) {
-    state.restore(settings.checkpoint, parameters_);
-  } else if (settings.ranks.is_first) {
-    std::cerr << "there is no checkpoint '" << settings.checkpoint << "' yet: starting at step 0\n";
+  if (settings_.animation.empty()) return;
+  if (exists(frames_path())) {
+    film_.restore_frames(frames_path(), parameters_);
+  } else if (exists(settings_.animation)) {
+    throw pskel::Error("the earlier frames of '" + settings_.animation +
+                       "' would be lost, since there is no '" + frames_path() +
+                       "': give --animate another name, to film the rest of the run");
   }
 }
 
@@ -32,15 +70,29 @@ std::int64_t Checkpointer::steps_until_due(std::int64_t step) const {
   return every > 0 ? every - step % every : std::numeric_limits<std::int64_t>::max();
 }
 
-void Checkpointer::save_if_due(std::int64_t step, double seconds) {
+bool Checkpointer::is_due(std::int64_t step, double seconds) {
+  if (settings_.checkpoint.empty()) return false;
+  if (settings_.ranks.any(take_warning())) return true;
   const std::int64_t every = settings_.checkpoint_every;
   unsaved_seconds_ += seconds;
-  if (every > 0 ? step % every == 0 : unsaved_seconds_ >= usual_seconds) save();
+  return every > 0 ? step % every == 0 : unsaved_seconds_ >= usual_seconds;
 }
 
-void Checkpointer::save() {
-  if (!settings_.checkpoint.empty()) state_.save(settings_.checkpoint, parameters_);
+bool Checkpointer::save(std::int64_t step, Saver& saver) {
+  if (settings_.checkpoint.empty()) return false;
+  if (step == saved_step_) return true;
   unsaved_seconds_ = 0;
+
+  // The frames come first, so that after a kill they go at least as far as the grid.
+  saver.attempt([&] {
+    if (!settings_.animation.empty()) {
+      film_.save_frames(frames_path(), parameters_);
+    } else if (!has_resumed_ && settings_.ranks.is_first) {
+      std::filesystem::remove(frames_path());  // They would be those of another run.
+    }
+  });
+  if (saver.attempt([&] { state_.save(settings_.checkpoint, parameters_); })) saved_step_ = step;
+  return step == saved_step_;
 }
 
 }  // namespace app

@@ -7,6 +7,10 @@
 namespace app {
 
 // Reads such a file under any name, or a square grid in any format that `load` reads.
-pskel::Array<float, 2> load_square(const std::filesystem::path& path);
+template <class Real>
+pskel::Array<Real, 2> load_square(const std::filesystem::path& path);
+
+// Whether floats hold every value of its cell type.
+bool square_fits_floats(const std::filesystem::path& path);
 
 }  // namespace app

@@ -21,6 +21,13 @@ void complain(const std::string& program, std::string message) {
   std::cerr << program << ": " << message << '\n';
 }
 
+std::string given_value(const CLI::Option& option) {
+  if (option.count() == 0) return "not given";
+  return option.get_expected_max() == 0 && option.as<bool>()
+             ? "given"
+             : "'" + CLI::detail::join(option.results(), "' '") + "'";
+}
+
 }  // namespace
 
 std::string version() {
@@ -106,6 +113,8 @@ int CommandLine::run(int argc, char** argv, const std::function<void()>& body, c
   try {
     ranks.together([&] {
       parser_->parse(argc, argv);
+      for (const CLI::Option* option : parser_->get_options())
+        ranks.require_same(option->get_name(), given_value(*option));
       body();
       if (!std::cout.flush()) throw pskel::IoError("cannot write to the standard output");
     });

@@ -36,6 +36,10 @@ class CommandLine {
                     std::vector<std::string>& values, const std::string& help);
   void add_switch(const std::string& flag, bool& value, const std::string& help);
 
+  // Any other flag with a value: `take` gets its text.
+  void add(const std::string& flag, const std::string& kind, const std::string& shown_default,
+           const std::string& help, const std::function<void(const std::string&)>& take);
+
   // --device and --threads.
   void add_run_options(pskel::RunOptions& options);
 
@@ -44,12 +48,10 @@ class CommandLine {
   bool has(const std::string& flag) const;
 
   // Reads the flags, calls `body`, and returns the exit status. An error is one line on stderr.
+  // All the ranks must have been given the same flags.
   int run(int argc, char** argv, const std::function<void()>& body, const Ranks& ranks = {});
 
  private:
-  void add(const std::string& flag, const std::string& kind, const std::string& shown_default,
-           const std::string& help, const std::function<void(const std::string&)>& take);
-
   std::unique_ptr<CLI::App> parser_;
 };
 

@@ -100,7 +100,7 @@ void Console::show_frame(const Picture& picture) {
     }
     text << "\033[0m\n";
   }
-  std::this_thread::sleep_until(last_frame_ + 1000ms / Animation::frames_per_second);
+  std::this_thread::sleep_until(last_frame_ + 1000ms / frames_per_second);
   std::cerr << text.str();
   frame_rows_ = (pixels.height() + 1) / 2;
   last_frame_ = Clock::now();
@@ -108,6 +108,11 @@ void Console::show_frame(const Picture& picture) {
 
 bool Console::is_frame_stale() const {
   return settings_.ranks.any(is_terminal_ && Clock::now() - last_frame_ > 250ms);
+}
+
+void Console::warn(const std::string& message) {
+  erase_progress();
+  if (settings_.ranks.is_first) std::cerr << message + '\n';
 }
 
 void Console::print_report(const pskel::Report& report, const Facts& facts,

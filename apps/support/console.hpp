@@ -28,6 +28,8 @@ class Console {
   void show_frame(const Picture& picture);
   bool is_frame_stale() const;
 
+  void warn(const std::string& message);
+
   void print_report(const pskel::Report& report, const Facts& facts,
                     const std::vector<std::string>& written, bool was_interrupted);
 

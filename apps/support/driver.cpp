@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <chrono>
 
-#include "support/animation.hpp"
 #include "support/checkpointer.hpp"
 #include "support/console.hpp"
+#include "support/film.hpp"
 #include "support/interrupt.hpp"
+#include "support/paths.hpp"
+#include "support/saver.hpp"
 #include "support/values.hpp"
 
 namespace app {
@@ -14,32 +16,12 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// The steps at which frames are taken: evenly spread from the first step to the last.
-class FrameSteps {
- public:
-  FrameSteps(std::int64_t first, std::int64_t last, std::int64_t frames)
-      : first_(first), span_(last - first), gaps_(std::min(frames - 1, span_)) {}
-
-  // The first that is not yet taken.
-  std::int64_t next() const {
-    if (taken_ >= gaps_) return first_ + span_;
-    return first_ + static_cast<std::int64_t>(static_cast<long double>(span_) * taken_ / gaps_);
-  }
-
-  void take() { ++taken_; }
-
- private:
-  std::int64_t first_;
-  std::int64_t span_;
-  std::int64_t gaps_;
-  std::int64_t taken_ = 0;
-};
-
-// Long enough that its start costs nothing, and short enough that Ctrl-C feels prompt.
-std::int64_t next_stretch(std::int64_t steps, double seconds) {
+// Long enough that its start costs nothing, and short enough that Ctrl-C feels prompt. A stretch
+// delays the checkpoint of a job that is about to be killed, so with one they are shorter still.
+std::int64_t next_stretch(std::int64_t steps, double seconds, const Settings& settings) {
   constexpr double wanted_seconds = 0.15;
-  constexpr double most_seconds = 1;
   constexpr double most_growth = 16;  // A short stretch is a poor measure.
+  const double most_seconds = settings.checkpoint.empty() ? 1 : 0.4;
   const double pace = static_cast<double>(steps) / std::max(seconds, wanted_seconds / most_growth);
   const auto rounds =
       static_cast<std::int64_t>(std::min(pace * wanted_seconds, 1e15)) / round_stretch;
@@ -47,48 +29,137 @@ std::int64_t next_stretch(std::int64_t steps, double seconds) {
   return std::clamp<std::int64_t>(static_cast<std::int64_t>(pace * most_seconds), 1, round_stretch);
 }
 
-// Returns the sum of the stretches' Reports. Each frame goes to the console and to the animation.
-pskel::Report run_stretches(const Simulation& simulation, const Settings& settings,
-                            Console& console, Animation& animation, Checkpointer& checkpointer) {
-  const std::int64_t first = simulation.step();
-  const std::int64_t last = settings.steps;
-  if (first > last) {
-    throw pskel::Error("the checkpoint is at step " + std::to_string(first) +
-                       ", which is past --steps " + std::to_string(last));
-  }
-  const Ranks& ranks = settings.ranks;
-  const bool is_filmed = !settings.animation.empty();
-  const bool wants_frames = is_filmed || settings.watch;
-  FrameSteps frames(first, last, settings.frames);
-
-  // A missing device is refused here, before anything is shown.
-  pskel::Report total = simulation.advance(0);
-  for (std::int64_t stretch = simulation.first_stretch;;) {
-    const std::int64_t step = simulation.step();
-    const bool is_over = step >= last || total.converged || ranks.any(pending_interrupt() != 0);
-    if (wants_frames && (step == frames.next() || is_over)) {
-      const Picture picture = simulation.picture();
-      if (is_filmed && ranks.is_first) animation.add(enlarge(picture, settings.zoom));
-      if (settings.watch) console.show_frame(picture);
-      frames.take();
-    } else if (settings.watch && console.is_frame_stale()) {
-      console.show_frame(simulation.picture());
-    }
-    if (is_over) return total;
-    console.show_progress(first, step, last);
-
-    // Whatever must happen at a given step makes the stretch end there.
-    std::int64_t stop = step + std::min({stretch, last - step, checkpointer.steps_until_due(step)});
-    if (wants_frames) stop = std::min(stop, frames.next());
-
-    const Clock::time_point start = Clock::now();
-    add_to(total, simulation.advance(stop - step));
-    const double seconds =
-        ranks.greatest(std::chrono::duration<double>(Clock::now() - start).count());
-    stretch = next_stretch(stop - step, seconds);
-    if (stop < last) checkpointer.save_if_due(stop, seconds);
-  }
+// The pace is not known yet, so the grid's size stands in for it.
+std::int64_t first_stretch(const Simulation& simulation, const Settings& settings) {
+  if (settings.checkpoint.empty()) return simulation.first_stretch;
+  constexpr std::int64_t most_updates = 100'000'000;  // About a tenth of a second of one core.
+  return std::clamp<std::int64_t>(most_updates / (simulation.state.cells + 1), 1,
+                                  simulation.first_stretch);
 }
+
+// One run, from the checks before it to the report after it.
+class Driver {
+ public:
+  Driver(const Simulation& simulation, const Settings& settings)
+      : simulation_(simulation), settings_(settings) {
+    outputs_.push_back(film_.output());
+    std::erase_if(outputs_, [](const Output& output) { return output.path.empty(); });
+  }
+
+  // Refuses all that can be known to fail, and restores the checkpoint.
+  void prepare() {
+    std::vector<std::string> paths = checkpointer_.paths();
+    for (const Output& output : outputs_) paths.push_back(output.path);
+    if (settings_.ranks.is_first) refuse_shared_files(simulation_.inputs, paths, settings_);
+    for (const Output& output : outputs_) output.check();
+
+    checkpointer_.start();
+    if (simulation_.step() > settings_.steps) {
+      throw pskel::Error("the checkpoint is at step " + std::to_string(simulation_.step()) +
+                         ", which is past --steps " + std::to_string(settings_.steps));
+    }
+    film_.start_at(simulation_.step());
+  }
+
+  // Returns the sum of the stretches' Reports.
+  pskel::Report run_stretches() {
+    const Ranks& ranks = settings_.ranks;
+    const std::int64_t first = simulation_.step();
+    const std::int64_t last = settings_.steps;
+
+    // A missing device is refused here, before anything is shown.
+    pskel::Report total = simulation_.advance(0);
+    for (std::int64_t stretch = first_stretch(simulation_, settings_);;) {
+      const std::int64_t step = simulation_.step();
+      if (step >= last || total.converged || ranks.any(pending_interrupt() != 0)) return total;
+      if (wants_frames() && step == film_.next_step()) {
+        take_frame();
+      } else if (settings_.watch && console_.is_frame_stale()) {
+        console_.show_frame(simulation_.picture());
+      }
+      console_.show_progress(first, step, last);
+
+      // Whatever must happen at a given step makes the stretch end there.
+      std::int64_t stop =
+          step + std::min({stretch, last - step, checkpointer_.steps_until_due(step)});
+      if (wants_frames()) stop = std::min(stop, film_.next_step());
+
+      const Clock::time_point start = Clock::now();
+      add_to(total, simulation_.advance(stop - step));
+      const double seconds =
+          ranks.greatest(std::chrono::duration<double>(Clock::now() - start).count());
+      stretch = next_stretch(stop - step, seconds, settings_);
+      if (stop < last && checkpointer_.is_due(stop, seconds)) save_on_the_way();
+    }
+  }
+
+  void finish(const pskel::Report& report) {
+    const std::int64_t step = simulation_.step();
+    const bool is_cut_short = step < settings_.steps && !report.converged;
+    const std::vector<std::string> written = save_all(is_cut_short);
+    console_.print_report(report, simulation_.facts ? simulation_.facts() : Facts(), written,
+                          is_cut_short);
+
+    const std::string stop =
+        "stopped at step " + std::to_string(step) + " of " + std::to_string(settings_.steps);
+    if (!saver_.failures().empty())
+      throw pskel::IoError((is_cut_short ? stop + ", and " : "") + saver_.failures());
+    if (is_cut_short) {
+      throw Interrupted(stop + ", and saved that",
+                        static_cast<int>(settings_.ranks.greatest(pending_interrupt())));
+    }
+  }
+
+ private:
+  bool wants_frames() const { return !settings_.animation.empty() || settings_.watch; }
+
+  void take_frame() {
+    const Picture picture = simulation_.picture();
+    film_.take(simulation_.step(), picture);
+    if (settings_.watch) console_.show_frame(picture);
+  }
+
+  void refuse_overflow() const {
+    if (simulation_.step() == 0 || !settings_.ranks.any(simulation_.has_overflowed())) return;
+    throw pskel::Error("by step " + std::to_string(simulation_.step()) +
+                       " a cell has overflowed to infinity or NaN, so that step is not saved: a "
+                       "float ends at 3.4e38 and a double at 1.8e308; scale the values down");
+  }
+
+  // The run goes on if this fails, since a later checkpoint or the outputs may still be written.
+  void save_on_the_way() {
+    refuse_overflow();
+    const std::string known = saver_.failures();
+    checkpointer_.save(simulation_.step(), saver_);
+    if (saver_.failures() != known) console_.warn("the run goes on, but " + saver_.failures());
+  }
+
+  // Returns the names of what was written. The checkpoint comes first, since the rest can be made
+  // from it, and a job that was asked to stop may be killed at any moment.
+  std::vector<std::string> save_all(bool is_cut_short) {
+    refuse_overflow();
+    std::vector<std::string> written;
+    const bool can_resume = checkpointer_.save(simulation_.step(), saver_);
+    if (can_resume) written.push_back(settings_.checkpoint);
+    if (wants_frames()) saver_.attempt([&] { take_frame(); });
+    for (const Output& output : outputs_) {
+      // --resume will need the input as it was.
+      if (is_cut_short && can_resume &&
+          settings_.ranks.any(is_among(output.path, simulation_.inputs)))
+        continue;
+      if (saver_.attempt(output.save)) written.push_back(output.path);
+    }
+    return written;
+  }
+
+  const Simulation& simulation_;
+  const Settings& settings_;
+  Console console_{settings_};
+  Film film_{settings_};
+  Checkpointer checkpointer_{simulation_.state, film_, settings_};
+  Saver saver_{settings_.ranks};
+  std::vector<Output> outputs_ = simulation_.outputs;
+};
 
 }  // namespace
 
@@ -117,37 +188,11 @@ void drive(const Simulation& simulation, const Settings& settings) {
   require_positive("--frames", static_cast<double>(settings.frames));
   require_positive("--zoom", static_cast<double>(settings.zoom));
   if (settings.output.empty()) throw pskel::Error("--output needs the name of a file");
-  Console console(settings);
-  Animation animation;
-  Checkpointer checkpointer(simulation.state, settings);
-  std::vector<Output> outputs{{settings.checkpoint,
-                               [&] { pskel::check_checkpoint_path(settings.checkpoint); },
-                               [&] { checkpointer.save(); }}};
-  std::ranges::copy(simulation.outputs, std::back_inserter(outputs));
-  if (settings.ranks.is_first) {
-    outputs.push_back({settings.animation, [&] { Animation::check_path(settings.animation); },
-                       [&] { animation.save(settings.animation); }});
-  }
-  std::erase_if(outputs, [](const Output& output) { return output.path.empty(); });
-  check_outputs(outputs);
-
+  Driver driver(simulation, settings);
+  driver.prepare();
   catch_interrupts();
-  const pskel::Report report =
-      run_stretches(simulation, settings, console, animation, checkpointer);
-  const bool is_cut_short = simulation.step() < settings.steps && !report.converged;
-
-  std::vector<std::string> written;
-  for (const Output& output : outputs) {
-    output.save();
-    written.push_back(output.path);
-  }
-  console.print_report(report, simulation.facts ? simulation.facts() : Facts(), written,
-                       is_cut_short);
-  if (is_cut_short) {
-    throw Interrupted("stopped at step " + std::to_string(simulation.step()) + " of " +
-                          std::to_string(settings.steps) + ", and saved that",
-                      static_cast<int>(settings.ranks.greatest(pending_interrupt())));
-  }
+  if (settings.ranks.is_launched) catch_warnings();
+  driver.finish(driver.run_stretches());
 }
 
 }  // namespace app

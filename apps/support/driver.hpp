@@ -27,8 +27,14 @@ struct Simulation {
   // A frame for --animate and --watch, always of one size. In all ranks but the first it is empty.
   Painter picture;
 
+  // The files that it has read. One with no name is not there.
+  std::vector<std::string> inputs;
+
   // The first is that of --output.
   std::vector<Output> outputs;
+
+  // Whether the steps have made a NaN or an infinity in this rank's cells. Then nothing is saved.
+  std::function<bool()> has_overflowed = [] { return false; };
 
   // What the app adds to the report, if anything.
   std::function<Facts()> facts;
@@ -44,6 +50,7 @@ struct Simulation {
 void add_to(pskel::Report& total, const pskel::Report& part);
 
 // Advances to `settings.steps`. After Ctrl-C it saves and prints as ever, and throws Interrupted.
+// If a file cannot be written, it saves all the others before it throws.
 void drive(const Simulation& simulation, const Settings& settings);
 
 }  // namespace app

@@ -25,6 +25,9 @@ Output numbers_output(const std::string& path, Numbers numbers) {
   return {path, [=] { check_save_path(path, numbers()); }, [=] { save(path, numbers()); }};
 }
 
+// The extension in lower case, such as ".png".
+std::string ending_of(const std::string& path);
+
 // Whether the name is that of a colour image: .png, .jpg, .jpeg or .ppm.
 bool is_picture_path(const std::string& path);
 
@@ -36,8 +39,5 @@ Output main_output(const Settings& settings, const Painter& painter, Numbers num
   return is_picture_path(settings.output) ? picture_output(settings.output, painter, settings.zoom)
                                           : numbers_output(settings.output, numbers);
 }
-
-// Throws if any cannot be saved, or two are one file.
-void check_outputs(const std::vector<Output>& outputs);
 
 }  // namespace app

@@ -30,7 +30,8 @@ std::pair<int, int> part_of(std::int64_t extent, int part, int count) {
   return {first, std::max(first + 1, static_cast<int>(extent * (part + 1) / count))};
 }
 
-Picture paint_graph(std::span<const float> cells, pskel::ColourRange range) {
+template <class Real>
+Picture paint_graph(std::span<const Real> cells, pskel::ColourRange range) {
   constexpr int margin = 24;
   Picture picture(1280, 480);
   picture.fill({24, 24, 32});
@@ -62,10 +63,11 @@ Rgb8 blend(Rgb8 from, Rgb8 to, double fraction) {
   return {mix(from.red, to.red), mix(from.green, to.green), mix(from.blue, to.blue)};
 }
 
-pskel::ColourRange range_of(std::span<const float> cells) {
-  float low = INFINITY;
-  float high = -INFINITY;
-  for (const float value : cells) {
+template <class Real>
+pskel::ColourRange range_of(std::span<const Real> cells) {
+  Real low = INFINITY;
+  Real high = -INFINITY;
+  for (const Real value : cells) {
     if (!std::isfinite(value)) continue;
     low = std::min(low, value);
     high = std::max(high, value);
@@ -74,15 +76,21 @@ pskel::ColourRange range_of(std::span<const float> cells) {
   return {low, low < high ? high : low + std::max(1.0, std::abs(double{low}))};
 }
 
-Picture paint_grid(std::span<const float> cells, Size size, pskel::ColourRange range) {
+template <class Real>
+Picture paint_grid(std::span<const Real> cells, Size size, pskel::ColourRange range) {
   if (size.rank == 1) return paint_graph(cells, range);
   if (cells.empty()) throw pskel::Error("an empty grid has no picture");
   Picture picture(size.width, size.height);
-  const float* value = cells.data() + picture.size() * (size.depth / 2);
+  const Real* value = cells.data() + picture.size() * (size.depth / 2);
   const double scale = 1 / (range.high - range.low);
   for (Rgb8& pixel : picture) pixel = shade((*value++ - range.low) * scale);
   return picture;
 }
+
+template pskel::ColourRange range_of(std::span<const float>);
+template pskel::ColourRange range_of(std::span<const double>);
+template Picture paint_grid(std::span<const float>, Size, pskel::ColourRange);
+template Picture paint_grid(std::span<const double>, Size, pskel::ColourRange);
 
 Picture enlarge(const Picture& picture, std::int64_t zoom) {
   if (zoom == 1) return picture;

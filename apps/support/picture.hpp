@@ -20,13 +20,15 @@ pskel::Rgb8 shade(double fraction);
 pskel::Rgb8 blend(pskel::Rgb8 from, pskel::Rgb8 to, double fraction);
 
 // From the least finite value to the greatest. It always rises.
-pskel::ColourRange range_of(std::span<const float> cells);
+template <class Real>
+pskel::ColourRange range_of(std::span<const Real> cells);
 
 // A line as a graph, a plane as it is, or a volume's middle plane.
-Picture paint_grid(std::span<const float> cells, Size size, pskel::ColourRange range);
+template <class Real>
+Picture paint_grid(std::span<const Real> cells, Size size, pskel::ColourRange range);
 
-template <int Rank>
-Picture paint_grid(const pskel::Array<float, Rank>& grid) {
+template <class Real, int Rank>
+Picture paint_grid(const pskel::Array<Real, Rank>& grid) {
   return paint_grid(grid.span(), size_of(grid), range_of(grid.span()));
 }
 

@@ -10,7 +10,10 @@ void add_shared_flags(CommandLine& flags, Settings& settings, const std::string&
     flags.add_text("--boundary", "NAME", settings.boundary,
                    is_apps_own ? settings.boundary + ", " + names : names);
   }
-  flags.add_text("--output", "FILE", settings.output, output_help);
+  flags.add("--output", "FILE", settings.output, output_help, [&settings](const std::string& path) {
+    settings.output = path;
+    settings.is_output_named = true;
+  });
   flags.add_count("--zoom", settings.zoom, "Makes pictures so many times larger");
   flags.add_text("--animate", "FILE", settings.animation,
                  "Films the run, as a .png that browsers play");
@@ -27,7 +30,11 @@ void add_checkpoint_flags(CommandLine& flags, Settings& settings) {
                   "The steps between checkpoints; by default those of five minutes");
   flags.add_switch("--resume", settings.resumes,
                    "Goes on from the checkpoint, up to --steps in all");
+  flags.add_switch("--overwrite", settings.overwrites,
+                   "Starts at step 0, and replaces the checkpoint that is there");
   flags.need("--checkpoint-every", "--checkpoint");
+  flags.need("--overwrite", "--checkpoint");
+  flags.exclude("--overwrite", "--resume");
 }
 
 }  // namespace app

@@ -20,6 +20,7 @@ struct Settings {
   std::int64_t steps = 0;  // The step at which the run ends.
   std::string boundary;    // An app that leaves this empty gets no --boundary.
   std::string output;
+  bool is_output_named = false;  // By the user, with --output.
   pskel::RunOptions options;
   std::string animation;
   std::int64_t frames = 100;
@@ -29,6 +30,7 @@ struct Settings {
   std::string checkpoint;
   std::int64_t checkpoint_every = 0;
   bool resumes = false;
+  bool overwrites = false;
   Ranks ranks;
 };
 

@@ -19,6 +19,11 @@ struct State {
 
   std::function<void(const std::string& path, const std::string& parameters)> save;
   std::function<void(const std::string& path, const std::string& parameters)> restore;
+
+  std::int64_t cells = 0;  // In the whole grid.
+
+  // If `save` writes a second file, its name adds this to the checkpoint's.
+  std::string second_ending;
 };
 
 // A short text that stands for these bytes among the parameters.
@@ -48,7 +53,8 @@ State state_of(const pskel::Array<T, Rank>& grid, std::function<Facts()> paramet
           },
           [grid](const std::string& path, const std::string& text) {
             take_over(grid, pskel::load_checkpoint<T, Rank>(path, text));
-          }};
+          },
+          grid.size()};
 }
 
 }  // namespace app

@@ -24,7 +24,7 @@ app::State with_traces(const app::State& of_grid, Traces& traces,
       traces[probe].assign(first, first + step());
     }
   };
-  return {of_grid.parameters, save, restore};
+  return {of_grid.parameters, save, restore, of_grid.cells, ".traces"};
 }
 
 }  // namespace wave

@@ -44,7 +44,7 @@ Survey::Survey(const Request& request, const std::string& boundary) : spacing(re
   layer = absorbs ? absorbing_cells : 0;
 
   size = request.input.empty() ? app::parse_size(request.size, 2, 3)
-                               : app::inspect_size(request.input);
+                               : app::size_of(pskel::inspect(request.input));
   if (size.rank == 1)
     throw pskel::Error("'" + request.input + "' holds a line, but a model is a plane or a volume");
   if (std::max({size.width, size.height, size.depth}) >
