@@ -28,6 +28,11 @@ struct Alone {
   }
 };
 
+// A launch that cannot work is reported as any other error is: in one line, in place of the run.
+inline app::Ranks refusing(const std::string& reason) {
+  return {.together = [reason](const auto& /*work*/) { throw pskel::Error(reason); }};
+}
+
 #ifdef PSKEL_HAS_MPI
 
 template <class Real, int Rank>
@@ -66,7 +71,13 @@ class Launch {
  public:
   Launch() {
     if (!pskel::MpiSession::is_launched()) return;
-    const pskel::MpiSession* const session = &session_.emplace();
+    const pskel::MpiSession* session = nullptr;
+    try {
+      session = &session_.emplace();
+    } catch (const pskel::Error& error) {
+      ranks = refusing(error.what());
+      return;
+    }
     ranks = {.count = session->ranks(),
              .is_first = session->rank() == 0,
              .is_launched = true,
@@ -99,11 +110,11 @@ using Shared = Alone<Real, Rank>;
 // Each rank would do all the work, and write the same files.
 struct Launch {
   Launch() {
-    const char* const count = std::getenv("OMPI_COMM_WORLD_SIZE");
-    if (count == nullptr || std::string_view(count) == "1") return;
-    ranks.together = [](const auto& /*work*/) {
-      throw pskel::Error("this was built without MPI: install libopenmpi-dev, and build again");
-    };
+    for (const char* const name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+      const char* const count = std::getenv(name);
+      if (count != nullptr && std::string_view(count) != "1")
+        ranks = refusing("this was built without MPI: install libopenmpi-dev, and build again");
+    }
   }
 
   app::Ranks ranks;

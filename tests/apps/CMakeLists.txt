@@ -1,6 +1,7 @@
 # These run the apps as a user would.
 add_executable(pskel-tests-apps heat.cpp hotspot.cpp tools.cpp cavity.cpp filter.cpp gray_scott.cpp
-  life.cpp poisson.cpp shared.cpp terminal.cpp wave.cpp checkpoints.cpp classic.cpp)
+  life.cpp poisson.cpp shared.cpp terminal.cpp wave.cpp checkpoints.cpp classic.cpp kept_files.cpp
+  precision.cpp signals.cpp)
 target_link_libraries(pskel-tests-apps PRIVATE pskel-test-support)
 target_compile_definitions(pskel-tests-apps PRIVATE
   PSKEL_APPS_FOLDER="$<TARGET_FILE_DIR:pskel-heat>" PSKEL_PYTHON="${PSKEL_PYTHON}")

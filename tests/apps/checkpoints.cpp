@@ -1,67 +1,14 @@
 // --checkpoint and --resume.
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <thread>
-
-#include "apps/apps.hpp"
+#include "apps/victim.hpp"
 
 using namespace pskel;
 using namespace test;
 
 namespace {
 
-// The step in a checkpoint's header, or 0 while there is no file.
-std::int64_t saved_step(const std::string& path) {
-  if (!std::filesystem::exists(path)) return 0;
-  std::int64_t step = 0;
-  read_file(path).copy(reinterpret_cast<char*>(&step), sizeof(step), 40);
-  return step;
-}
-
-int count_drafts() {
-  return static_cast<int>(
-      std::ranges::count_if(std::filesystem::directory_iterator("."),
-                            [](const auto& entry) { return entry.path().extension() == ".tmp"; }));
-}
-
-class Victim {
- public:
-  explicit Victim(const std::string& words) {
-    const std::string command = "exec '" PSKEL_APPS_FOLDER "'/pskel-" + words + " >out.txt 2>&1";
-    child_ = fork();
-    if (child_ == 0) {
-      execl("/bin/sh", "sh", "-c", command.c_str(), nullptr);
-      _exit(127);
-    }
-    REQUIRE(child_ > 0);
-  }
-
-  ~Victim() {
-    kill(child_, SIGKILL);
-    waitpid(child_, nullptr, 0);
-  }
-
-  Victim(const Victim&) = delete;
-  Victim& operator=(const Victim&) = delete;
-
-  // Looks while the program is stopped, and leaves it so.
-  void stop_when(const std::function<bool()>& is_time) const {
-    for (int status = 0;; std::this_thread::sleep_for(std::chrono::microseconds(500))) {
-      kill(child_, SIGSTOP);
-      REQUIRE(waitpid(child_, &status, WUNTRACED) == child_);
-      REQUIRE_MESSAGE(WIFSTOPPED(status), read_file("out.txt"));
-      if (is_time()) return;
-      go_on();
-    }
-  }
-
-  void go_on() const { kill(child_, SIGCONT); }
-
- private:
-  pid_t child_;
-};
+// Checkpoints that the first release wrote at step 4, from the grid.txt beside them.
+const std::filesystem::path first_checkpoints =
+    std::filesystem::absolute(__FILE__).parent_path() / "version-1";
 
 }  // namespace
 
@@ -75,14 +22,72 @@ TEST_CASE("each app that is stopped and resumed ends as one that is not") {
     INFO(run);
     // The first checkpoint ends a stretch in both, so both take the same passes.
     const std::string flags = " --checkpoint run.state --checkpoint-every 9 --json --output ";
-    succeed(run + flags + "whole.npy --steps 20");
+    succeed(run + flags + "whole.npy --steps 20 --overwrite");
     const std::string traces = holds(run, "shot") ? read_file("shot.npy") : "";
-    succeed(run + flags + "part.npy --steps 9");
+    succeed(run + flags + "part.npy --steps 9 --overwrite");
     CHECK(number_in(succeed(run + flags + "rest.npy --steps 20 --resume"), {"steps"}) == 11);
     CHECK(read_file("rest.npy") == read_file("whole.npy"));
     CHECK(read_file("part.npy") != read_file("whole.npy"));
     CHECK(saved_step("run.state") == 20);
     if (holds(run, "shot")) CHECK(read_file("shot.npy") == traces);
+  }
+}
+
+TEST_CASE("the same command again leaves the film of an unbroken run") {
+  for (const std::string run : {"gray-scott --size 90x50", "heat --size 40x30", "hotspot",
+                                "life --size 70x70", "cavity --size 16", "wave --size 30x20"}) {
+    INFO(run);
+    const ScratchFolder folder;
+    const std::string words = run + " --steps 6 --checkpoint s --animate f.png --frames 3";
+    succeed(words);
+    const std::string film = read_file("f.png");
+    CHECK(count_of(film, "fcTL") == 3);
+    succeed(words + " --resume");
+    CHECK(read_file("f.png") == film);
+  }
+}
+
+TEST_CASE("a run that is taken further loses no frame of its film") {
+  const ScratchFolder folder;
+  const std::string heat = "heat-reproducible --size 40x30 --animate f.png ";
+  succeed(heat + "--steps 60 --frames 4");
+  const std::string unbroken = read_file("f.png");
+  succeed(heat + "--steps 30 --frames 4 --checkpoint s");
+  succeed(heat + "--steps 60 --frames 4 --checkpoint s --resume");
+  CHECK(read_file("f.png") == unbroken);
+
+  // Steps 0, 20 and 40 stay, since 35 was never taken. Step 70 is new.
+  succeed(heat + "--steps 70 --frames 3 --checkpoint s --resume");
+  const std::string film = read_file("f.png");
+  CHECK(count_of(film, "fcTL") == 4);
+
+  check_refusal(heat + "--checkpoint s --resume --zoom 2", "began with --zoom 1");
+  succeed("heat --size 40x30 --steps 5 --checkpoint s --overwrite");
+  check_refusal(heat + "--checkpoint s --resume", "the earlier frames of 'f.png' would be lost");
+  CHECK(read_file("f.png") == film);
+  succeed("heat --size 40x30 --steps 9 --checkpoint s --resume --animate rest.png");
+  CHECK(count_of(read_file("rest.png"), "fcTL") == 5);
+}
+
+TEST_CASE("the first release's checkpoints go on, in the floats that they began in") {
+  const ScratchFolder folder;
+  std::filesystem::copy(first_checkpoints, ".");
+  for (const std::string run :
+       {"heat --input grid.txt", "hotspot --temperature grid.txt --power grid.txt",
+        "gray-scott --input grid.txt",
+        "wave --input grid.txt --boundary clamp --seismogram s.npy"}) {
+    INFO(run);
+    const std::string name = run.substr(0, run.find(' '));
+    const auto saved = [&](const std::string& flags) {
+      const std::string json = succeed(run + " --steps 9 --json --output out.npy" + flags);
+      CHECK(number_in(json, {"steps"}) == (flags.empty() ? 9 : 5));
+      return load<double, 2>(name == "wave" ? "s.npy" : "out.npy");
+    };
+    const Array<double, 2> whole = saved("");
+    const double greatest = std::max(std::ranges::max(whole), -std::ranges::min(whole));
+    CHECK(largest_difference(saved(" --resume --checkpoint " + name + ".state"), whole) <
+          1e-5 * greatest);
+    CHECK(inspect("out.npy").holds<float>());
   }
 }
 
@@ -121,17 +126,14 @@ TEST_CASE("killed twenty times and resumed, pskel-heat ends with the bits of an 
   int after_a_checkpoint = 0;
   for (int kills = 0; kills < 20; ++kills) {
     const std::int64_t before = saved_step("run.state");
-    const int drafts = count_drafts();
-    const Victim victim(resumed + "--steps 999999999999 --device " +
-                        std::string(to_string(device())));
+    const Victim victim(resumed + "--steps 999999999999");
     if (kills % 7 != 0) victim.stop_when([&] { return saved_step("run.state") > before; });
     victim.go_on();
     std::this_thread::sleep_for(std::chrono::microseconds(random() % 20'000));
-    if (kills % 7 == 3) victim.stop_when([&] { return count_drafts() > drafts; });
+    if (kills % 7 == 3) victim.stop_when([&] { return victim.is_saving(); });
     after_a_checkpoint += saved_step("run.state") > 0 ? 1 : 0;
   }
   CHECK(after_a_checkpoint >= 15);
-  CHECK(count_drafts() >= 3);  // Each is of a write that a kill cut short.
 
   const std::string steps = "--steps " + std::to_string(saved_step("run.state") + 50);
   CHECK(holds(succeed(resumed + steps + " --output broken.npy"), ": 50 steps in"));

@@ -122,14 +122,18 @@ TEST_CASE("a white image stays white under every blur") {
   }
 }
 
-TEST_CASE("pskel-filter rounds, clips and says so, and keeps colour") {
+TEST_CASE("pskel-filter clips only pixels or a chosen type, and keeps colour") {
   const ScratchFolder folder;
   write_file("weights.csv", "0,0.5,-1\n");
   save("grey.npy", array_of<std::uint8_t>({5, 0, 7, 0, 200}, 5, 1));
-  CHECK(number_in(succeed("filter grey.npy --mask weights.csv --output out.npy --json"),
+  CHECK(number_in(succeed("filter grey.npy --mask weights.csv --output out.npy --json --type u8"),
                   {"clipped"}) == 3);
   CHECK(inspect("out.npy").holds<std::uint8_t>());
   CHECK(cells_of(load<int, 2>("out.npy")) == std::vector{2, 0, 4, 0, 0});
+  succeed("filter grey.npy --mask weights.csv --output out.pgm");
+  CHECK(cells_of(load<int, 2>("out.pgm")) == std::vector{2, 0, 4, 0, 0});
+  succeed("filter grey.npy --mask weights.csv --output out.npy");
+  CHECK(cells_of(load<double, 2>("out.npy")) == std::vector<double>{2.5, -7, 3.5, -200, -100});
   succeed("filter grey.npy --mask weights.csv --output out.npy --type f32");
   CHECK(cells_of(load<float, 2>("out.npy")) == std::vector<float>{2.5, -7, 3.5, -200, -100});
 

@@ -63,3 +63,59 @@ TEST_CASE("an error ends every rank, with one message") {
     CHECK(count_of(outcome.err, "pskel-heat: ") == 1);
   }
 }
+
+TEST_CASE("ranks that were given different flags all end, and the message names the flag") {
+  const ScratchFolder folder;
+  const std::string heat = "heat --size 40x30 ";
+  const std::array<std::array<std::string, 3>, 6> cases{
+      {{"--steps 5", "--steps 6", "differ in --steps: '6' here, but '5' in rank 0"},
+       {"--alpha 0.1", "--alpha 0.2", "differ in --alpha"},
+       {"", "--boundary periodic", "differ in --boundary: 'periodic' here, but not given"},
+       {"--output a.npy", "--output b.npy", "differ in --output"},
+       {"--json", "", "differ in --json: not given here, but given"},
+       {"", "--stpes 5", "--stpes"}}};
+  for (const auto& [first, second, reason] : cases) {
+    std::string words = heat + first;
+    words.append(" --device ").append(to_string(device()));
+    words.append(" : -n 1 '" PSKEL_APPS_FOLDER "'/pskel-").append(heat).append(second);
+    const Outcome outcome = launch(1, words);
+    INFO(words, " printed ", outcome.err);
+    CHECK(outcome.status != 0);
+    CHECK(holds(outcome.err, reason));
+    CHECK(folder.entries() == 0);
+  }
+}
+
+TEST_CASE("on ranks too, overflow is an error, and checkpoints and films are kept") {
+  const ScratchFolder folder;
+  Array<float, 2> cells(4, 40);
+  cells(2, 39) = 1e38F;  // Only the last rank sees it.
+  save("in.npy", cells);
+  CHECK(holds(launch(2, "heat --input in.npy --steps 2").err, "a cell has overflowed"));
+  CHECK(folder.entries() == 1);
+
+  const std::string heat = "heat-reproducible --size 50x40 --frames 4 --animate f.png --steps ";
+  succeed(heat + "60");
+  const std::string unbroken = read_file("f.png");
+  REQUIRE(launch(2, heat + "30 --checkpoint s").status == 0);
+  CHECK(holds(launch(2, heat + "60 --checkpoint s").err, "'s' exists already"));
+  REQUIRE(launch(3, heat + "60 --checkpoint s --resume").status == 0);
+  CHECK(read_file("f.png") == unbroken);
+}
+
+TEST_CASE("the SIGCONT with which mpirun begins to end a job brings a checkpoint") {
+  const ScratchFolder folder;
+  write_file("rank.sh", "echo $$ >>pids; exec '" PSKEL_APPS_FOLDER
+                        "'/pskel-heat --size 40x30 --steps 999999999999 --checkpoint s \"$@\"");
+  const Outcome outcome = run_command("{ " PSKEL_LAUNCH " 2 sh rank.sh --device " +
+                                      std::string(to_string(device())) + R"( & }
+      for try in $(seq 1000); do
+        sleep 0.1
+        if [ -e s ]; then echo saved early; break; fi
+        kill -CONT $(cat pids)
+      done
+      kill -TERM $(cat pids)
+      wait)");
+  CHECK(holds(outcome.out, "saved early"));
+  CHECK(holds(outcome.err, "and saved that"));
+}
