@@ -48,7 +48,7 @@ TEST_CASE("only --output may replace an input") {
 TEST_CASE("two outputs cannot be one file, even by a link to one that is not there yet") {
   const ScratchFolder folder;
   std::filesystem::create_symlink("out.npy", "link.npy");
-  check_refusal("cavity --size 8 --output out.npy --profiles link.npy", "two outputs");
+  check_refusal("cavity --size 16 --output out.npy --profiles link.npy", "two outputs");
   std::filesystem::create_symlink("run.traces", "shot.npy");
   check_refusal("wave --size 9x9 --seismogram shot.npy --checkpoint run", "two outputs");
 }

@@ -89,7 +89,7 @@ TEST_CASE("ranks that were given different flags all end, and the message names 
 TEST_CASE("on ranks too, overflow is an error, and checkpoints and films are kept") {
   const ScratchFolder folder;
   Array<float, 2> cells(4, 40);
-  cells(2, 39) = 1e38F;  // Only the last rank sees it.
+  cells(1, 39) = cells(3, 39) = 3e38F;  // Only the last rank sees them.
   save("in.npy", cells);
   CHECK(holds(launch(2, "heat --input in.npy --steps 2").err, "a cell has overflowed"));
   CHECK(folder.entries() == 1);
@@ -97,9 +97,9 @@ TEST_CASE("on ranks too, overflow is an error, and checkpoints and films are kep
   const std::string heat = "heat-reproducible --size 50x40 --frames 4 --animate f.png --steps ";
   succeed(heat + "60");
   const std::string unbroken = read_file("f.png");
-  REQUIRE(launch(2, heat + "30 --checkpoint s").status == 0);
-  CHECK(holds(launch(2, heat + "60 --checkpoint s").err, "'s' exists already"));
-  REQUIRE(launch(3, heat + "60 --checkpoint s --resume").status == 0);
+  REQUIRE(launch(2, heat + "30 --checkpoint run").status == 0);
+  CHECK(holds(launch(2, heat + "60 --checkpoint run").err, "'run' exists already"));
+  REQUIRE(launch(3, heat + "60 --checkpoint run --resume").status == 0);
   CHECK(read_file("f.png") == unbroken);
 }
 

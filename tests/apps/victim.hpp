@@ -46,12 +46,13 @@ class Victim {
 
   // Looks while the program is stopped, and leaves it so.
   void stop_when(const std::function<bool()>& is_time) const {
-    for (int status = 0;; std::this_thread::sleep_for(std::chrono::microseconds(500))) {
-      send(SIGSTOP);
-      REQUIRE(waitpid(child_, &status, WUNTRACED) == child_);
-      REQUIRE_MESSAGE(WIFSTOPPED(status), read_file("out.txt"));
-      if (is_time()) return;
+    for (siginfo_t news{};;) {
       go_on();
+      std::this_thread::sleep_for(std::chrono::microseconds(500));
+      send(SIGSTOP);
+      REQUIRE(waitid(P_PID, child_, &news, WSTOPPED | WEXITED | WNOWAIT) == 0);
+      if (is_time()) return;
+      REQUIRE_MESSAGE(news.si_code == CLD_STOPPED, read_file("out.txt"));
     }
   }
 
