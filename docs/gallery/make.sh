@@ -11,7 +11,9 @@ show() {
   "$programs/pskel-$app" "$@" --output "$app.png" >&2
   printf '\n## %s\n\n![%s](gallery/%s.png)\n\n' "$title" "$title" "$app"
   printf '```sh\nbuild/bin/pskel-%s %s\n```\n\n```cpp\n' "$app" "${*:+$* }--output $app.png"
-  sed -n "/^$first_line/,/^};/p" "../../apps/$(echo "$app" | tr - _).cpp"
+  source=../../apps/$(echo "$app" | tr - _).cpp
+  grep -B 1 "^$first_line" "$source" | sed -n '/^template/p'
+  sed -n "/^$first_line/,/^};/p" "$source"
   echo '```'
 }
 
