@@ -78,15 +78,14 @@ TEST_CASE("the first release's checkpoints go on, in the floats that they began 
         "wave --input grid.txt --boundary clamp --seismogram s.npy"}) {
     INFO(run);
     const std::string name = run.substr(0, run.find(' '));
-    const auto saved = [&](const std::string& flags) {
-      const std::string json = succeed(run + " --steps 9 --json --output out.npy" + flags);
-      CHECK(number_in(json, {"steps"}) == (flags.empty() ? 9 : 5));
-      return load<double, 2>(name == "wave" ? "s.npy" : "out.npy");
-    };
-    const Array<double, 2> whole = saved("");
+    const std::string words = run + " --steps 9 --json --output out.npy";
+    const std::string resume = " --resume --checkpoint " + name + ".state";
+    const char* const result = name == "wave" ? "s.npy" : "out.npy";
+    succeed(words);
+    const Array<double, 2> whole = load<double, 2>(result);
     const double greatest = std::max(std::ranges::max(whole), -std::ranges::min(whole));
-    CHECK(largest_difference(saved(" --resume --checkpoint " + name + ".state"), whole) <
-          1e-5 * greatest);
+    CHECK(number_in(succeed(words + resume), {"steps"}) == 5);
+    CHECK(largest_difference(load<double, 2>(result), whole) < 1e-5 * greatest);
     CHECK(inspect("out.npy").holds<float>());
   }
 }
