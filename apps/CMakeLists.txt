@@ -2,6 +2,10 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(ZLIB)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# The apps test for NaN, which a builder's -ffast-math would remove.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>
+  $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-fast-math>)
+
 # CLI11 is slow to compile, so it is compiled once, and not by nvcc.
 add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cpp
   support/columns.cpp support/command_line.cpp support/console.cpp support/drawing.cpp

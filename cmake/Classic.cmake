@@ -9,7 +9,7 @@ target_include_directories(pskel_classic
   INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/pskel/classic>
             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/pskel/classic>
   PRIVATE src)
-target_compile_options(pskel_classic PRIVATE $<$<CONFIG:>:-O2>)
+target_compile_options(pskel_classic PRIVATE ${PSKEL_LIBRARY_FLAGS})
 
 # Every device must round as the original's CPU did, which had no fused multiply-add.
 target_link_libraries(pskel_classic PUBLIC pskel INTERFACE pskel_reproducible)

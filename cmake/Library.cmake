@@ -27,6 +27,9 @@ if(PROJECT_IS_TOP_LEVEL OR PSKEL_INSTALL)
   set(only_if_linked)
 endif()
 
+# A project's -ffast-math would remove the libraries' tests for NaN.
+set(PSKEL_LIBRARY_FLAGS $<$<CONFIG:>:-O2> -fno-fast-math)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "(_present|_absent|/src/(classic|distributed)/[a-z_]+)\\.cpp$")
 
@@ -44,7 +47,7 @@ target_include_directories(pskel
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE src)
 target_compile_features(pskel PUBLIC cxx_std_20)
-target_compile_options(pskel PRIVATE $<$<CONFIG:>:-O2>)
+target_compile_options(pskel PRIVATE ${PSKEL_LIBRARY_FLAGS})
 target_link_libraries(pskel PUBLIC OpenMP::OpenMP_CXX PRIVATE Threads::Threads)
 
 set(nvcc_flags

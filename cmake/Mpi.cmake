@@ -19,7 +19,7 @@ if(PSKEL_HAS_MPI)
 pskel_enable_warnings(pskel_mpi)
   set_target_properties(pskel_mpi PROPERTIES EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON)
   target_include_directories(pskel_mpi PRIVATE src)
-  target_compile_options(pskel_mpi PRIVATE $<$<CONFIG:>:-O2>)
+  target_compile_options(pskel_mpi PRIVATE ${PSKEL_LIBRARY_FLAGS})
   # MPI's old C++ bindings are full of warnings.
   target_compile_definitions(pskel_mpi PUBLIC OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_libraries(pskel_mpi PUBLIC pskel MPI::MPI_CXX)

@@ -13,7 +13,7 @@ add_test_program(pskel-tests
   differential/lines_and_volumes.cpp differential/plane_numbers.cpp differential/plane_reads.cpp
   differential/masks.cpp differential/plane_structs.cpp differential/chains.cpp)
 add_together(pskel-tests skeletons boundaries runs endurance large refusals tuning plans beyond)
-add_together(pskel-tests skeletons masks convergence maps reductions watching)
+add_together(pskel-tests skeletons masks convergence maps reductions watching faults)
 add_together(pskel-tests recipes cavity dam_break heated_slab ising poisson)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
@@ -24,7 +24,7 @@ foreach(suite runtime plans)
   add_suite(pskel-tests ${suite})
 endforeach()
 foreach(suite boundaries masks runs tuning refusals endurance large convergence watching maps
-              reductions recipes)
+              reductions recipes faults)
   add_suite(pskel-tests ${suite} sequential openmp cuda)
 endforeach()
 foreach(suite numbers structs reads ranks masks chains)
@@ -38,7 +38,7 @@ if(PSKEL_HAS_CUDA)
   target_sources(pskel-tests PRIVATE runtime/memory.cu runtime/own_kernel.cu runtime/thrust.cu)
 endif()
 add_suite(pskel-tests memory cuda)
-add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions")
+add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions,faults")
 add_sanitized_ways(pskel-tests "differential*")
 
 if(PSKEL_APPS)

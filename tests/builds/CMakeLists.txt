@@ -3,6 +3,30 @@ add_test_program(pskel-tests-reproducible reproducible.cpp)
 target_link_libraries(pskel-tests-reproducible PRIVATE pskel::reproducible)
 add_suite(pskel-tests-reproducible reproducible openmp cuda)
 
+add_test_program(pskel-tests-plain-loops plain_loops.cpp)
+add_suite(pskel-tests-plain-loops "plain loops" sequential openmp cuda)
+
+# The host compiler builds these, with flags of their own: a sanitizer would keep it from vectorising.
+function(add_objects name flags)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE pskel-test-support)
+  target_compile_options(${name} PRIVATE ${flags} -fno-sanitize=all)
+  pskel_enable_warnings(${name})
+endfunction()
+
+add_objects(pskel-at-O0 -O0 unoptimised.cpp)
+add_objects(pskel-at-O2 -O2 plain_loops.cpp not_numbers.cpp)
+add_objects(pskel-with-fast-math "-O3;-ffast-math" plain_loops.cpp not_numbers.cpp)
+
+# One program for all, since the linker must not give one file another's kernels.
+add_executable(pskel-tests-flags)
+target_link_libraries(pskel-tests-flags
+  PRIVATE pskel-with-fast-math pskel-at-O2 pskel-at-O0 pskel-test-support)
+foreach(device sequential openmp)
+  add_test(NAME flags.${device} COMMAND pskel-tests-flags --device=${device})
+  set_suite_properties(flags.${device} ${device})
+endforeach()
+
 pskel_add_executable(pskel-global-array global_array.cpp)
 target_include_directories(pskel-global-array PRIVATE ..)
 pskel_enable_warnings(pskel-global-array)
@@ -38,6 +62,9 @@ add_mistake(MISSING_MASK "and then the Mask")
 add_mistake(SUM_WITHOUT_MASK "WeightedSum needs a Mask")
 add_mistake(NOT_CONST "must be const")
 add_mistake(GHOST_NOT_CONST "ghost must be")
+add_mistake(GHOST_PRIVATE "ghost must be")
+add_mistake(GHOST_TEMPLATE_NOT_CONST "ghost must be")
+add_mistake(CHANGE_PRIVATE "run_until needs the member")
 add_mistake(TRUNCATES "floating-point value into an integer cell")
 add_mistake(NOT_TRIVIAL "must be trivially copyable")
 add_mistake(NARROW_INIT "init is narrower than the cells")

@@ -23,6 +23,17 @@ struct Functor {
 
 #ifdef GHOST_NOT_CONST
   PSKEL_FN int ghost(int inside, pskel::Face, pskel::Site) { return inside; }
+#elif defined(GHOST_TEMPLATE_NOT_CONST)
+  template <class Cell>
+  PSKEL_FN Cell ghost(Cell inside, pskel::Face, pskel::Site) {
+    return inside;
+  }
+#elif defined(GHOST_PRIVATE)
+ private:
+  PSKEL_FN int ghost(int inside, pskel::Face, pskel::Site) const { return inside; }
+#elif defined(CHANGE_PRIVATE)
+ private:
+  PSKEL_FN int change(int before, int after) const { return after - before; }
 #endif
 };
 
@@ -53,6 +64,8 @@ int main() {
 #elif defined(NO_CHANGE)
   pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, Swap{})
       .run_until(pskel::Array<Pair, 2>(4, 4), {0, 9});
+#elif defined(CHANGE_PRIVATE)
+  pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, Functor{}).run_until(grid, {0, 9});
 #elif defined(BAD_STAGE)
   pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, pskel::chain(Functor{}, Swap{}))
       .run(grid, 1);

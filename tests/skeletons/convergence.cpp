@@ -34,6 +34,19 @@ struct Shrink {
   }
 };
 
+struct Twins {
+  float values[2];
+};
+
+struct DiffuseTwins {
+  PSKEL_FN Twins operator()(Neighbours<Twins, 1> u) const {
+    return {{(u(-1).values[0] + u(1).values[0]) / 4 + u(0).values[0] / 2, 0}};
+  }
+  PSKEL_FN float change(Twins before, Twins after) const {
+    return after.values[0] - before.values[0];
+  }
+};
+
 }  // namespace
 
 TEST_SUITE_BEGIN("convergence");
@@ -66,6 +79,40 @@ TEST_CASE("it stops at the first checked step that is within the tolerance") {
     CHECK(grid(1) == std::ldexp(1.0F, -steps));
     CHECK(holds(to_string(report), converged ? "; converged" : "; not converged"));
   }
+}
+
+TEST_CASE("a tolerance alone is enough") {
+  const Report report =
+      halving().run_until(array_of<float>({1}, 1), {.tolerance = 1e-6}, on_device());
+  CHECK((report.converged && report.steps == 100));
+  CHECK(Converge{}.max_steps == 1'000'000);
+}
+
+TEST_CASE("cells that stop changing for want of digits have not converged") {
+  const Stencil heat(star<1, 1>, edge::fixed, Weights{0, 0.25F, 0.5F, 0.25F});
+  const auto settle = [&](double tolerance, Norm norm, std::int64_t every = 0) {
+    Array<float, 1> rod(201);
+    rod.fill(300);
+    rod(200) = 301;
+    RunOptions options = on_device();
+    options.every = every;
+    if (every > 0) options.observer = [](std::int64_t /*step*/) { return true; };
+    return heat.run_until(rod, {.tolerance = tolerance, .norm = norm}, options);
+  };
+  for (const Report& report :
+       {settle(1e-9, Norm::max), settle(1e-9, Norm::rms), settle(1e-9, Norm::max, 100)}) {
+    CHECK(!report.converged);
+    CHECK(report.steps < 100'000);
+    CHECK(holds(report.note, "finer than these cells can show, which is 1.5e-05"));
+  }
+  CHECK(settle(0, Norm::max).converged);
+  CHECK(settle(1e-4, Norm::max).converged);
+
+  Array<Twins, 1> twins(201);
+  twins.fill({{300, 0}});
+  twins(200) = {{301, 0}};
+  const Stencil both(star<1, 1>, edge::fixed, DiffuseTwins{});
+  CHECK(holds(both.run_until(twins, {1e-9}, on_device()).note, "which is 1.5e-05"));
 }
 
 TEST_CASE("the rms norm is over all the cells") {

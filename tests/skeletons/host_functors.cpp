@@ -64,6 +64,38 @@ TEST_CASE("what a functor throws reaches the caller") {
   }
 }
 
+TEST_CASE("a functor may not use the Array being written, however it holds it") {
+  Array<int, 1> line(100);
+  const auto run = [&](const auto& functor) {
+    Stencil(star<1, 1>, edge::clamp, functor).run(line, 3, on_device());
+  };
+  using Cells = Neighbours<int, 1>;
+  CHECK_REFUSED(Error, "an Array shares storage", run([line](Cells) { return line(0) + 1; }));
+  CHECK_REFUSED(Error, "while a run writes it", run([&](Cells) { return line(0) + 1; }));
+  CHECK_REFUSED(Error, "while a run writes it",
+                generate(line, [&](int x) { return line(99 - x) + 1; }, on_device()));
+  CHECK(cells_of(line) == std::vector<int>(100, 0));
+
+  const Args<int> table(100);
+  line = Array<int, 1>::wrap(table.hostArray, 100);
+  CHECK_REFUSED(Error, "an Args shares storage", run([table](Cells) { return table(0); }));
+}
+
+TEST_CASE("tables that a lambda holds by reference are checked") {
+  const Args<int> table(100);
+  const View<int, 1> ones = array_of(std::vector<int>(200, 1), 200).view();
+  const Array<int, 1> line(200);
+  const Stencil by_step(star<1, 1>, edge::clamp,
+                        [&](Neighbours<int, 1> u) { return u(0) + 1 + table(u.step()); });
+  CHECK_REFUSED(ShapeError, "container of 100", by_step.run(line, 600, on_device()));
+  CHECK(cells_of(line) == std::vector<int>(200, 0));
+
+  Stencil(star<1, 1>, edge::clamp, [table, &ones](Neighbours<int, 1> u) {
+    return u(0) + table(0) + ones(u.x());
+  }).run(line, 5, on_device());
+  CHECK(cells_of(line) == std::vector<int>(200, 5));
+}
+
 TEST_CASE("a functor that nvcc also compiled elsewhere stays on the CPU here, and says why") {
   const Stencil heat(star<2, 1>, edge::clamp, Diffuse{});
   const Array<float, 2> plate(20, 20);

@@ -110,3 +110,14 @@ TEST_CASE("two grids are reduced together, if their shapes agree") {
                 pskel::transform_reduce(left, Array<int, 1>(2), 0, std::plus(), std::multiplies(),
                                         on_device()));
 }
+
+TEST_CASE("a sum of integers that does not fit 64 bits throws") {
+  constexpr std::int64_t large = std::int64_t{1} << 62;
+  const auto sum_of = [](auto... cells) {
+    return pskel::sum(array_of(std::vector{cells...}, sizeof...(cells)), on_device());
+  };
+  CHECK_REFUSED(Error, "the sum", sum_of(large, large, large, large));
+  CHECK_REFUSED(Error, "the sum", sum_of(-large, -large, -large));
+  CHECK_REFUSED(Error, "the sum", sum_of(UINT64_MAX, std::uint64_t{1}));
+  CHECK(sum_of(large, large, large, -large, -large) == large);
+}
