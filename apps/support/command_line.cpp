@@ -25,7 +25,7 @@ std::string given_value(const CLI::Option& option) {
   if (option.count() == 0) return "not given";
   return option.get_expected_max() == 0 && option.as<bool>()
              ? "given"
-             : "'" + CLI::detail::join(option.results(), "' '") + "'";
+             : '\'' + CLI::detail::join(option.results(), "' '") + '\'';
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ void save_checkpoint_shares(const std::filesystem::path& path, const Operand& op
     agree(operand, terms_of("save_checkpoint", path) + terms_of("save_checkpoint", operand) +
                        Terms{{"the kind of a cell", {cell.kind}},
                              {"the grid's step()", spell(operand.grid->step())},
-                             {"the text of the parameters", "'" + std::string(parameters) + "'"}});
+                             {"the text of the parameters", text('\'', parameters, '\'')}});
     naming_file("save", path, save);
   });
 }

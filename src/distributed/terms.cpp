@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "distributed/mpi_share.hpp"
+#include "runtime/text.hpp"
 
 namespace pskel::detail {
 namespace {
@@ -69,7 +70,7 @@ Terms terms_of(const char* call, const std::filesystem::path& path) {
   std::error_code ignored;  // Opening the file will say what is wrong with its path.
   return {{"the call", call},
           {"the path",
-           "'" + std::filesystem::absolute(path, ignored).lexically_normal().string() + "'"}};
+           text('\'', std::filesystem::absolute(path, ignored).lexically_normal().string(), '\'')}};
 }
 
 Terms terms_of(const Request& request) {

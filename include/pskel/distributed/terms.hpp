@@ -66,7 +66,7 @@ std::string spell(const T& value) {
 
 template <class T>
 std::string spell(const std::complex<T>& value) {
-  return "(" + spell(value.real()) + ", " + spell(value.imag()) + ")";
+  return spell(value.real()) + " + " + spell(value.imag()) + "i";
 }
 
 template <int Rank, int Radius, bool IsStar>
