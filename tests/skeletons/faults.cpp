@@ -36,7 +36,7 @@ struct ReadBesideMask {
 
 enum class By { step, column, step_at_source, window, data, marked_column };
 
-struct LookUp {
+struct ReadTable {
   By by;
   Args<int> table;
 
@@ -79,7 +79,7 @@ void on_each_engine(AnyStencil stencil, const Check& check) {
   }
 }
 
-auto look_up(By by) { return Stencil(star<2, 1>, edge::clamp, LookUp{by, Args<int>(100)}); }
+auto read_table(By by) { return Stencil(star<2, 1>, edge::clamp, ReadTable{by, Args<int>(100)}); }
 
 }  // namespace
 
@@ -133,24 +133,24 @@ TEST_CASE("so does a read outside a run-time Mask") {
 TEST_CASE("a table that is too short for the run or the grid is refused before a cell changes") {
   for (const By by : {By::step, By::column, By::step_at_source}) {
     CAPTURE(by);
-    on_each_engine(look_up(by), [](auto& stencil, auto& grid) {
+    on_each_engine(read_table(by), [](auto& stencil, auto& grid) {
       CHECK_REFUSED(ShapeError, "is outside a container of 100 cells",
                     stencil.run(grid, 600, on_device()));
       CHECK(grid.step() == 0);
       CHECK(cells_of(grid) == std::vector<int>(grid.size(), 0));
     });
   }
-  on_each_engine(look_up(By::step), [](auto& stencil, auto& grid) {
+  on_each_engine(read_table(By::step), [](auto& stencil, auto& grid) {
     stencil.run(grid, 100, on_device());
     CHECK(grid(300, 76) == 100);
   });
 }
 
 TEST_CASE("a bad index that no rehearsal foresees throws too") {
-  on_each_engine(look_up(By::window), [](auto& stencil, auto& grid) {
+  on_each_engine(read_table(By::window), [](auto& stencil, auto& grid) {
     CHECK_REFUSED(ShapeError, "the index (100)", stencil.run(grid, 200, on_device()));
   });
-  on_each_engine(look_up(By::data), [](auto& stencil, auto& grid) {
+  on_each_engine(read_table(By::data), [](auto& stencil, auto& grid) {
     grid(150, 40) = 1'000'000'000;
     CHECK_REFUSED(ShapeError, "the index (1000000000)", stencil.run(grid, 32, on_device()));
     CHECK_REFUSED(ShapeError, "the index (-1)", grid.fill(-1);
@@ -164,7 +164,7 @@ TEST_CASE("an index that is bad only for cells out of their place or step is no 
                    stencil.run(grid, 40, on_device());
                    CHECK(cells_of(grid) == std::vector<int>(grid.size(), 40));
                  });
-  on_each_engine(look_up(By::marked_column), [](auto& stencil, auto& grid) {
+  on_each_engine(read_table(By::marked_column), [](auto& stencil, auto& grid) {
     for (int x = 130; x < 230; ++x) {
       for (int y = 0; y < 77; ++y) grid(x, y) = 1;
     }
@@ -191,7 +191,7 @@ TEST_CASE("a run in slabs, or on both devices, checks too") {
   for (const RunOptions& options : {RunOptions{.device = Device::cuda, .device_memory = 100'000},
                                     RunOptions{.device = Device::hybrid, .gpu_share = 0.7}}) {
     const Array<int, 2> grid(301, 77);
-    CHECK_REFUSED(ShapeError, "container of 100", look_up(By::step).run(grid, 600, options));
+    CHECK_REFUSED(ShapeError, "container of 100", read_table(By::step).run(grid, 600, options));
     CHECK(cells_of(grid) == std::vector<int>(grid.size(), 0));
     CHECK_REFUSED(ShapeError, "the offset (1, 1)",
                   Stencil(star<2, 1>, edge::clamp, ReadCorner{}).run(grid, 32, options));
