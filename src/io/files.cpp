@@ -10,10 +10,11 @@
 namespace pskel::detail {
 namespace {
 
-const FileFormat& require_readable_format(const std::filesystem::path& path) {
+Handlers require_reader(const std::filesystem::path& path) {
   const FileFormat& format = require_format(path);
-  if (format.read == nullptr) throw IoError(text(format.extension, " is written, but not read"));
-  return format;
+  const Handlers handlers = format.handlers();
+  if (handlers.read == nullptr) throw IoError(text(format.extension, " is written, but not read"));
+  return handlers;
 }
 
 bool needs_paint(const FileFormat& file_format, CellFormat format) {
@@ -32,9 +33,9 @@ CellsView current_cells(Grid& grid, CellFormat format) {
 
 std::shared_ptr<Grid> load_grid(const std::filesystem::path& path, CellFormat format, int rank) {
   return naming_file("load", path, [&] {
-    const FileFormat& file_format = require_readable_format(path);
+    const Handlers reader = require_reader(path);
     InputFile file(path);
-    const Cells cells = file_format.read(file, {rank, format});
+    const Cells cells = reader.read(file, {rank, format});
     return cells.format == format ? cells.grid : convert({*cells.grid, cells.format}, format).grid;
   });
 }
@@ -52,9 +53,9 @@ void save_grid(const std::filesystem::path& path, Grid& grid, CellFormat format,
     const CellsView cells = current_cells(grid, format);
     if (paints) {
       const Cells picture = paint_cells(cells, range, palette);
-      file_format.write(file, {*picture.grid, picture.format});
+      file_format.handlers().write(file, {*picture.grid, picture.format});
     } else {
-      file_format.write(file, cells);
+      file_format.handlers().write(file, cells);
     }
     file.commit();
   });
@@ -77,9 +78,9 @@ std::shared_ptr<Grid> paint_grid(Grid& grid, CellFormat format, std::optional<Co
 
 pskel::FileInfo pskel::inspect(const std::filesystem::path& path) {
   return detail::naming_file("load", path, [&] {
-    const detail::FileFormat& file_format = detail::require_readable_format(path);
+    const detail::Handlers reader = detail::require_reader(path);
     detail::InputFile file(path);
-    const auto [extents, format] = file_format.inspect(file);
+    const auto [extents, format] = reader.inspect(file);
     const int rank = static_cast<int>(std::clamp<std::size_t>(extents.size(), 1, 3));
     return FileInfo(detail::fit_shape(extents, rank), format);
   });

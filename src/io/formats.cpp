@@ -46,26 +46,18 @@ void check_vti(Shape shape, CellFormat format) {
   require(format.number_bytes <= sizeof(double), "VTK", "long doubles");
 }
 
-template <char separator>
-constexpr FileFormat text_format(std::string_view extension) {
-  return {extension, [](InputFile& file) { return inspect_text(file, separator); },
-          [](InputFile& file, Wanted wanted) { return read_text(file, wanted, separator); },
-          check_text,
-          [](OutputFile& file, const CellsView& cells) { write_text(file, cells, separator); }};
-}
-
 constexpr std::array<FileFormat, 11> formats{{
-    {".npy", inspect_npy, read_npy, check_npy, write_npy},
-    {".png", inspect_png, read_png, check_image, write_png, Palette::colour, require_png},
-    {".jpg", inspect_jpeg, read_jpeg, check_jpeg, write_jpeg, Palette::colour, require_jpeg},
-    {".jpeg", inspect_jpeg, read_jpeg, check_jpeg, write_jpeg, Palette::colour, require_jpeg},
-    {".pgm", inspect_netpbm, read_netpbm, check_pgm, write_pgm, Palette::grey},
-    {".ppm", inspect_netpbm, read_netpbm, check_image, write_ppm, Palette::colour},
-    text_format<','>(".csv"),
-    text_format<'\t'>(".tsv"),
-    text_format<' '>(".txt"),
-    text_format<' '>(".dat"),
-    {".vti", nullptr, nullptr, check_vti, write_vti},
+    {".npy", npy_handlers, check_npy},
+    {".png", png_handlers, check_image, Palette::colour},
+    {".jpg", jpeg_handlers, check_jpeg, Palette::colour},
+    {".jpeg", jpeg_handlers, check_jpeg, Palette::colour},
+    {".pgm", pgm_handlers, check_pgm, Palette::grey},
+    {".ppm", ppm_handlers, check_image, Palette::colour},
+    {".csv", csv_handlers, check_text},
+    {".tsv", tsv_handlers, check_text},
+    {".txt", txt_handlers, check_text},
+    {".dat", txt_handlers, check_text},
+    {".vti", vti_handlers, check_vti},
 }};
 
 }  // namespace
@@ -86,7 +78,7 @@ const FileFormat& require_format(const std::filesystem::path& path) {
     }
     throw IoError("the name must end in " + choices);
   }
-  if (format->require_library != nullptr) format->require_library();
+  format->handlers();  // For its error, before any file is touched.
   return *format;
 }
 

@@ -19,14 +19,17 @@ struct Wanted {
 // How a format shows cells that are no pixels.
 enum class Palette { none, grey, colour };
 
-struct FileFormat {
-  std::string_view extension;
+struct Handlers {
   Contents (*inspect)(InputFile& file);  // These two are null for a format that is only written.
   Cells (*read)(InputFile& file, Wanted wanted);
-  void (*check)(Shape shape, CellFormat format);  // Throws unless `write` can take such a grid.
   void (*write)(OutputFile& file, const CellsView& cells);
+};
+
+struct FileFormat {
+  std::string_view extension;
+  Handlers (*handlers)();                         // Throws if the format's library is absent.
+  void (*check)(Shape shape, CellFormat format);  // Throws unless `write` can take such a grid.
   Palette palette = Palette::none;
-  void (*require_library)() = nullptr;
 };
 
 // The format that a name's extension stands for, or null.
@@ -35,30 +38,14 @@ const FileFormat* find_format(const std::filesystem::path& path);
 // The same, but it throws for an unknown extension or a missing library.
 const FileFormat& require_format(const std::filesystem::path& path);
 
-Contents inspect_npy(InputFile& file);
-Cells read_npy(InputFile& file, Wanted wanted);
-void write_npy(OutputFile& file, const CellsView& cells);
-
-void require_png();
-Contents inspect_png(InputFile& file);
-Cells read_png(InputFile& file, Wanted wanted);
-void write_png(OutputFile& file, const CellsView& cells);
-
-void require_jpeg();
-Contents inspect_jpeg(InputFile& file);
-Cells read_jpeg(InputFile& file, Wanted wanted);
-void write_jpeg(OutputFile& file, const CellsView& cells);
-
-Contents inspect_netpbm(InputFile& file);
-Cells read_netpbm(InputFile& file, Wanted wanted);
-void write_pgm(OutputFile& file, const CellsView& cells);
-void write_ppm(OutputFile& file, const CellsView& cells);
-
-// `separator` is the one that the extension suggests. The reader goes by what the file has.
-Contents inspect_text(InputFile& file, char separator);
-Cells read_text(InputFile& file, Wanted wanted, char separator);
-void write_text(OutputFile& file, const CellsView& cells, char separator);
-
-void write_vti(OutputFile& file, const CellsView& cells);
+Handlers npy_handlers();
+Handlers png_handlers();
+Handlers jpeg_handlers();
+Handlers pgm_handlers();
+Handlers ppm_handlers();
+Handlers csv_handlers();
+Handlers tsv_handlers();
+Handlers txt_handlers();
+Handlers vti_handlers();
 
 }  // namespace pskel::detail

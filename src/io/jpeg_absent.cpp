@@ -3,17 +3,9 @@
 #include "pskel/runtime/error.hpp"
 
 namespace pskel::detail {
-namespace {
 
-[[noreturn]] void refuse() {
+Handlers jpeg_handlers() {
   throw IoError("pskel was built without libjpeg: install libjpeg-dev and build it again");
 }
-
-}  // namespace
-
-void require_jpeg() { refuse(); }
-Contents inspect_jpeg(InputFile& /*file*/) { refuse(); }
-Cells read_jpeg(InputFile& /*file*/, Wanted /*wanted*/) { refuse(); }
-void write_jpeg(OutputFile& /*file*/, const CellsView& /*cells*/) { refuse(); }
 
 }  // namespace pskel::detail

@@ -118,10 +118,6 @@ class Destination : public jpeg_destination_mgr {
   std::array<JOCTET, buffer_bytes> buffer_{};
 };
 
-}  // namespace
-
-void require_jpeg() {}
-
 Contents inspect_jpeg(InputFile& file) {
   Codec<jpeg_decompress_struct> codec;
   return read_header(codec.state, file.read_rest());
@@ -172,5 +168,9 @@ void write_jpeg(OutputFile& file, const CellsView& cells) {
   }
   jpeg_finish_compress(&jpeg);
 }
+
+}  // namespace
+
+Handlers jpeg_handlers() { return {inspect_jpeg, read_jpeg, write_jpeg}; }
 
 }  // namespace pskel::detail

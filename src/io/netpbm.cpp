@@ -116,7 +116,8 @@ void read_samples(InputFile& file, Scanner& scanner, const Header& header, const
   }
 }
 
-void write_netpbm(OutputFile& file, const CellsView& cells, Channels channels) {
+template <Channels channels>
+void write_netpbm(OutputFile& file, const CellsView& cells) {
   const CellFormat format{NumberKind::unsigned_integer, cells.format.number_bytes, channels};
   const Point extent = cells.shape.extent;
   file.write(text(channels == Channels::colour ? "P6\n" : "P5\n", extent.x, ' ', extent.y, '\n',
@@ -135,8 +136,6 @@ void write_netpbm(OutputFile& file, const CellsView& cells, Channels channels) {
   }
 }
 
-}  // namespace
-
 Contents inspect_netpbm(InputFile& file) {
   Scanner scanner(file);
   return read_header(file, scanner).contents;
@@ -154,12 +153,9 @@ Cells read_netpbm(InputFile& file, Wanted wanted) {
   return cells;
 }
 
-void write_pgm(OutputFile& file, const CellsView& cells) {
-  write_netpbm(file, cells, Channels::scalar);
-}
+}  // namespace
 
-void write_ppm(OutputFile& file, const CellsView& cells) {
-  write_netpbm(file, cells, Channels::colour);
-}
+Handlers pgm_handlers() { return {inspect_netpbm, read_netpbm, write_netpbm<Channels::scalar>}; }
+Handlers ppm_handlers() { return {inspect_netpbm, read_netpbm, write_netpbm<Channels::colour>}; }
 
 }  // namespace pskel::detail

@@ -98,7 +98,36 @@ Contents contents_of(const NpyHeader& header, bool as_colour) {
   return contents;
 }
 
+Contents inspect_npy(InputFile& file) {
+  const NpyHeader header = read_npy_header(file);
+  // Three axes are a volume, even if the last has extent 3. Four can only be a volume in colour.
+  const bool as_colour =
+      header.shape.size() == 4 && header.shape.front() != 1 && header.shape.back() == 3 &&
+      (header.format == format_of<std::uint8_t>() || header.format == format_of<std::uint16_t>());
+  Contents contents = contents_of(header, as_colour);
+  require_bytes(fit_shape(contents.extents, 3), contents.format.cell_bytes(), file.bytes_left());
+  if (contents.format == CellFormat{NumberKind::floating_point, 2}) {
+    contents.format = format_of<float>();
+  }
+  return contents;
+}
+
+Cells read_npy(InputFile& file, Wanted wanted) {
+  const NpyHeader header = read_npy_header(file);
+  Cells cells(shape_of_npy(header, wanted, file.bytes_left()), wanted.format);
+  const auto read = [&](std::span<std::byte> bytes) { file.read(bytes.data(), bytes.size()); };
+  read_npy_cells(read, header, *cells.grid, wanted.format);
+  return cells;
+}
+
+void write_npy(OutputFile& file, const CellsView& cells) {
+  file.write(npy_preamble(cells.shape, cells.format));
+  file.write(cells.data, cells.bytes());
+}
+
 }  // namespace
+
+Handlers npy_handlers() { return {inspect_npy, read_npy, write_npy}; }
 
 NpyHeader read_npy_header(InputFile& file) {
   std::array<char, npy_magic.size() + 2> start{};
@@ -123,20 +152,6 @@ NpyHeader read_npy_header(InputFile& file) {
   return parse_npy_header(dictionary);
 }
 
-Contents inspect_npy(InputFile& file) {
-  const NpyHeader header = read_npy_header(file);
-  // Three axes are a volume, even if the last has extent 3. Four can only be a volume in colour.
-  const bool as_colour =
-      header.shape.size() == 4 && header.shape.front() != 1 && header.shape.back() == 3 &&
-      (header.format == format_of<std::uint8_t>() || header.format == format_of<std::uint16_t>());
-  Contents contents = contents_of(header, as_colour);
-  require_bytes(fit_shape(contents.extents, 3), contents.format.cell_bytes(), file.bytes_left());
-  if (contents.format == CellFormat{NumberKind::floating_point, 2}) {
-    contents.format = format_of<float>();
-  }
-  return contents;
-}
-
 Shape shape_of_npy(const NpyHeader& header, Wanted wanted, std::uint64_t bytes_left) {
   const Contents contents = contents_of(header, wanted.format.channels == Channels::colour);
   const Shape shape = fit_shape(contents.extents, wanted.rank);
@@ -155,14 +170,6 @@ void read_npy_cells(const ReadBytes& read, const NpyHeader& header, Grid& grid, 
   }
 }
 
-Cells read_npy(InputFile& file, Wanted wanted) {
-  const NpyHeader header = read_npy_header(file);
-  Cells cells(shape_of_npy(header, wanted, file.bytes_left()), wanted.format);
-  const auto read = [&](std::span<std::byte> bytes) { file.read(bytes.data(), bytes.size()); };
-  read_npy_cells(read, header, *cells.grid, wanted.format);
-  return cells;
-}
-
 std::string npy_preamble(Shape shape, CellFormat format) {
   std::vector<Index> extents;
   for (int axis = shape.rank - 1; axis >= 0; --axis) extents.push_back(shape.extent[axis]);
@@ -175,11 +182,6 @@ std::string npy_preamble(Shape shape, CellFormat format) {
   dictionary.resize(length - 1, ' ');
   return text(npy_magic, '\1', '\0', static_cast<char>(length % 256),
               static_cast<char>(length / 256), dictionary, '\n');
-}
-
-void write_npy(OutputFile& file, const CellsView& cells) {
-  file.write(npy_preamble(cells.shape, cells.format));
-  file.write(cells.data, cells.bytes());
 }
 
 }  // namespace pskel::detail

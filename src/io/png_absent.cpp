@@ -3,17 +3,9 @@
 #include "pskel/runtime/error.hpp"
 
 namespace pskel::detail {
-namespace {
 
-[[noreturn]] void refuse() {
+Handlers png_handlers() {
   throw IoError("pskel was built without libpng: install libpng-dev and build it again");
 }
-
-}  // namespace
-
-void require_png() { refuse(); }
-Contents inspect_png(InputFile& /*file*/) { refuse(); }
-Cells read_png(InputFile& /*file*/, Wanted /*wanted*/) { refuse(); }
-void write_png(OutputFile& /*file*/, const CellsView& /*cells*/) { refuse(); }
 
 }  // namespace pskel::detail

@@ -76,10 +76,6 @@ Contents read_header(InputFile& file, const Codec& codec) {
   return {extents, format};
 }
 
-}  // namespace
-
-void require_png() {}
-
 Contents inspect_png(InputFile& file) { return read_header(file, Codec(true)); }
 
 Cells read_png(InputFile& file, Wanted wanted) {
@@ -119,5 +115,9 @@ void write_png(OutputFile& file, const CellsView& cells) {
   }
   png_write_end(png, nullptr);
 }
+
+}  // namespace
+
+Handlers png_handlers() { return {inspect_png, read_png, write_png}; }
 
 }  // namespace pskel::detail

@@ -50,16 +50,17 @@ std::vector<Index> extents_of(std::string_view source, const Table& table, bool 
   return {table.width, table.rows};
 }
 
-}  // namespace
-
-Contents inspect_text(InputFile& file, char separator) {
+// `separator` is the one that the extension suggests. The reader goes by what the file has.
+template <char separator>
+Contents inspect_text(InputFile& file) {
   const std::string source = file.read_rest();
   const Table table = read_table(source, {format_of<double>(), separator == ','});
   return {extents_of(source, table, true), format_of<double>()};
 }
 
 // Each number goes straight to the wanted type, so it is rounded once, and a misfit has a line.
-Cells read_text(InputFile& file, Wanted wanted, char separator) {
+template <char separator>
+Cells read_text(InputFile& file, Wanted wanted) {
   const CellFormat format{wanted.format.kind, wanted.format.number_bytes};
   const std::string source = file.read_rest();
   const Table table = read_table(source, {format, separator == ','});
@@ -68,7 +69,8 @@ Cells read_text(InputFile& file, Wanted wanted, char separator) {
   return cells;
 }
 
-void write_text(OutputFile& file, const CellsView& cells, char separator) {
+template <char separator>
+void write_text(OutputFile& file, const CellsView& cells) {
   if (cells.shape.rank == 3) file.write(text(volume_label, ' ', to_string(cells.shape), '\n'));
   const Index width = cells.shape.rank == 1 ? 1 : cells.shape.extent.x;
   const NumberPrinter print = printer_for(cells.format);
@@ -83,5 +85,11 @@ void write_text(OutputFile& file, const CellsView& cells, char separator) {
     file.write(line);
   }
 }
+
+}  // namespace
+
+Handlers csv_handlers() { return {inspect_text<','>, read_text<','>, write_text<','>}; }
+Handlers tsv_handlers() { return {inspect_text<' '>, read_text<' '>, write_text<'\t'>}; }
+Handlers txt_handlers() { return {inspect_text<' '>, read_text<' '>, write_text<' '>}; }
 
 }  // namespace pskel::detail

@@ -14,8 +14,6 @@ std::string type_name(CellFormat format) {
   return text(kind, 8 * format.number_bytes);
 }
 
-}  // namespace
-
 // Each cell is one of VTK's points, because contours and volume rendering work on points.
 void write_vti(OutputFile& file, const CellsView& cells) {
   const Point last = cells.shape.extent - Point{1, 1, 1};
@@ -43,5 +41,9 @@ void write_vti(OutputFile& file, const CellsView& cells) {
   file.write(cells.data, bytes);
   file.write("\n  </AppendedData>\n</VTKFile>\n");
 }
+
+}  // namespace
+
+Handlers vti_handlers() { return {nullptr, nullptr, write_vti}; }
 
 }  // namespace pskel::detail
