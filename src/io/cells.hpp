@@ -1,6 +1,7 @@
 // Grids whose cell type is known only at run time.
 #pragma once
 
+#include <bit>
 #include <memory>
 #include <span>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "pskel/runtime/error.hpp"
 
 namespace pskel::detail {
+
+static_assert(std::endian::native == std::endian::little, "the formats assume this byte order");
 
 struct Cells {
   Cells(Shape shape, CellFormat cell_format)

@@ -2,6 +2,7 @@
 
 #include "io/checkpoint_header.hpp"
 #include "io/checksum.hpp"
+#include "pskel/io/files.hpp"
 
 namespace pskel::detail {
 
@@ -36,8 +37,6 @@ std::shared_ptr<Grid> load_checkpoint_of(const std::filesystem::path& path, Cell
 }  // namespace pskel::detail
 
 void pskel::check_checkpoint_path(const std::filesystem::path& path) {
-  detail::naming_file("save", path, [&] {
-    detail::crc_of({});
-    const detail::OutputFile never_committed(path);
-  });
+  detail::naming_file("save", path, [] { detail::crc_of({}); });  // It throws without zlib.
+  check_writable(path);
 }

@@ -1,7 +1,6 @@
 #include "io/checkpoint_header.hpp"
 
 #include <array>
-#include <bit>
 #include <cstring>
 
 #include "io/checksum.hpp"
@@ -26,7 +25,7 @@ struct Fixed {
   std::uint32_t parameter_bytes;
   std::uint32_t cells_crc;
 };
-static_assert(sizeof(Fixed) == 64 && std::endian::native == std::endian::little);
+static_assert(sizeof(Fixed) == 64);
 
 template <class T>
 std::string bytes_of(const T& value) {

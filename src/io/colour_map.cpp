@@ -8,7 +8,6 @@
 #include <numbers>
 
 #include "io/numbers.hpp"
-#include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {

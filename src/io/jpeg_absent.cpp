@@ -1,6 +1,5 @@
 // JPEG in a build without libjpeg: every use is refused.
 #include "io/formats.hpp"
-#include "pskel/runtime/error.hpp"
 
 namespace pskel::detail {
 

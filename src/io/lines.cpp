@@ -20,7 +20,6 @@ bool Lines::advance() {
   const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
   const std::size_t length = std::ranges::find_if(rest_, ends_line) - rest_.begin();
   line_ = trim(rest_.substr(0, length));
-  indent_ = line_.data() - rest_.data();
   rest_.remove_prefix(length);
   if (!rest_.empty()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
   ++number_;

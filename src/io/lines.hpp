@@ -20,7 +20,6 @@ class Lines {
 
   // The current line, with no blanks at either end.
   std::string_view line() const noexcept { return line_; }
-  std::size_t indent() const noexcept { return indent_; }
   std::int64_t number() const noexcept { return number_; }
 
   // Throws an IoError that names the current line.
@@ -29,7 +28,6 @@ class Lines {
  private:
   std::string_view rest_;
   std::string_view line_;
-  std::size_t indent_ = 0;
   std::int64_t number_ = 0;
 };
 

@@ -1,7 +1,6 @@
 // PGM and PPM: a magic word, the width, height and greatest value in decimal, and the samples.
 // These are in decimal too (P2 and P3), or are bytes with the high one first (P5 and P6).
 #include <algorithm>
-#include <bit>
 
 #include "io/formats.hpp"
 #include "io/lines.hpp"
@@ -10,8 +9,6 @@
 
 namespace pskel::detail {
 namespace {
-
-constexpr bool swaps_bytes = std::endian::native == std::endian::little;
 
 // Reads the words of a header or of a decimal image.
 class Scanner {
@@ -110,7 +107,7 @@ void read_samples(InputFile& file, Scanner& scanner, const Header& header, const
     return;
   }
   file.read(samples.data(), samples.size_bytes());
-  if (swaps_bytes) swap_bytes(std::as_writable_bytes(samples), sizeof(Sample));
+  swap_bytes(std::as_writable_bytes(samples), sizeof(Sample));
   if (const Index largest = std::ranges::max(samples); largest > header.greatest) {
     throw IoError(text("a sample must be from 0 to ", header.greatest, ", not ", largest));
   }
@@ -131,7 +128,7 @@ void write_netpbm(OutputFile& file, const CellsView& cells) {
     } else {
       convert(source, cells.format, row.data(), format);
     }
-    if (swaps_bytes) swap_bytes(row, format.number_bytes);
+    swap_bytes(row, format.number_bytes);
     file.write(row.data(), row.size());
   }
 }

@@ -139,10 +139,8 @@ NpyHeader read_npy_header(InputFile& file) {
     throw IoError(text("its format has version ", version, ", and only 1 to 3 are known"));
   }
 
-  std::array<std::uint8_t, 4> length_bytes{};
-  file.read(length_bytes.data(), version == 1 ? 2 : 4);
-  std::size_t length = 0;
-  for (int place = 3; place >= 0; --place) length = length << 8 | length_bytes[place];
+  std::uint32_t length = 0;
+  file.read(&length, version == 1 ? 2 : 4);
   if (length > file.bytes_left()) throw IoError("it ends inside its header");
   if (length > longest_header) {
     throw IoError(text("its header claims ", length, " bytes, and the limit is ", longest_header));

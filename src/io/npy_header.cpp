@@ -1,6 +1,5 @@
 #include "io/npy_header.hpp"
 
-#include <bit>
 #include <charconv>
 #include <set>
 
@@ -11,7 +10,6 @@
 namespace pskel::detail {
 namespace {
 
-constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 constexpr std::string_view kind_letters = "biuf";  // In the order of NumberKind.
 constexpr std::size_t most_axes = 64;
 
@@ -84,7 +82,7 @@ class LiteralScanner {
 void parse_type(std::string_view type, NpyHeader& header) {
   std::string_view name = type;
   if (name.find_first_of("<>|=") == 0) {
-    header.swaps_bytes = name[0] == (native_order == '<' ? '>' : '<');
+    header.swaps_bytes = name[0] == '>';
     name.remove_prefix(1);
   }
   const std::set<std::string_view> known{"b1", "i1", "i2", "i4", "i8",  "u1", "u2",  "u4",
@@ -125,7 +123,7 @@ NpyHeader parse_npy_header(std::string_view dictionary) {
 }
 
 std::string print_npy_header(CellFormat format, const std::vector<Index>& shape) {
-  const char order = format.number_bytes == 1 ? '|' : native_order;
+  const char order = format.number_bytes == 1 ? '|' : '<';
   const std::string type =
       format.channels == Channels::complex
           ? text('c', format.cell_bytes())

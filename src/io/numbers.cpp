@@ -115,10 +115,4 @@ void convert(std::span<const std::byte> cells, CellFormat from, std::byte* desti
   }
 }
 
-Cells convert(const CellsView& cells, CellFormat format) {
-  Cells result(cells.shape, format);
-  convert({cells.data, cells.bytes()}, cells.format, result.data(), format);
-  return result;
-}
-
 }  // namespace pskel::detail

@@ -33,6 +33,5 @@ void swap_bytes(std::span<std::byte> numbers, std::size_t number_bytes);
 // Throws at the first value that does not fit.
 void convert(std::span<const std::byte> cells, CellFormat from, std::byte* destination,
              CellFormat to);
-Cells convert(const CellsView& cells, CellFormat format);
 
 }  // namespace pskel::detail

@@ -1,6 +1,5 @@
 // PNG in a build without libpng: every use is refused.
 #include "io/formats.hpp"
-#include "pskel/runtime/error.hpp"
 
 namespace pskel::detail {
 

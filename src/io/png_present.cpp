@@ -1,10 +1,7 @@
 // PNG, through libpng. Its errors arrive as exceptions thrown from its callbacks.
 #include <png.h>
 
-#include <bit>
-
 #include "io/formats.hpp"
-#include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
@@ -46,10 +43,6 @@ class Codec {
   bool reads_;
 };
 
-void use_native_byte_order(png_structp png) {
-  if (std::endian::native == std::endian::little) png_set_swap(png);
-}
-
 // Reads up to the pixels, and asks for them as grey or RGB of 8 or 16 bits.
 Contents read_header(InputFile& file, const Codec& codec) {
   const std::uint64_t file_bytes = file.bytes_left();
@@ -67,7 +60,7 @@ Contents read_header(InputFile& file, const Codec& codec) {
 
   png_set_expand(png);  // Palettes become colours, and 1 to 4 bits become 8.
   png_set_strip_alpha(png);
-  use_native_byte_order(png);
+  png_set_swap(png);  // PNG has the high byte first.
   png_set_interlace_handling(png);
   png_read_update_info(png, codec.info);
 
@@ -108,7 +101,7 @@ void write_png(OutputFile& file, const CellsView& cells) {
                cells.format.channels == Channels::colour ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_write_info(png, codec.info);
-  use_native_byte_order(png);
+  png_set_swap(png);  // PNG has the high byte first.
   for (Index y = 0; y < extent.y; ++y) {
     const std::byte* const row = cells.data + y * extent.x * cells.format.cell_bytes();
     png_write_row(png, reinterpret_cast<png_const_bytep>(row));

@@ -1,5 +1,5 @@
 // Grids as text. A line is one column, a plane is a table, and a volume is its planes one below
-// another, after a comment that gives its extents.
+// another, after a comment that gives its extents. A reader goes by the separators that it finds.
 #include <array>
 #include <charconv>
 #include <cstring>
@@ -50,7 +50,6 @@ std::vector<Index> extents_of(std::string_view source, const Table& table, bool 
   return {table.width, table.rows};
 }
 
-// `separator` is the one that the extension suggests. The reader goes by what the file has.
 template <char separator>
 Contents inspect_text(InputFile& file) {
   const std::string source = file.read_rest();

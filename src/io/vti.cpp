@@ -1,6 +1,4 @@
 // VTK's image data, for ParaView: an XML description, and then the cells as they lie in memory.
-#include <bit>
-
 #include "io/formats.hpp"
 #include "runtime/text.hpp"
 
@@ -18,11 +16,10 @@ std::string type_name(CellFormat format) {
 void write_vti(OutputFile& file, const CellsView& cells) {
   const Point last = cells.shape.extent - Point{1, 1, 1};
   const std::string extent = text("0 ", last.x, " 0 ", last.y, " 0 ", last.z);
-  const char* const order = std::endian::native == std::endian::little ? "Little" : "Big";
   const auto line = [&](const auto&... parts) { file.write(text(parts..., '\n')); };
   line(R"(<?xml version="1.0"?>)");
   line(R"(<VTKFile type="ImageData" version="1.0" header_type="UInt64")");
-  line(R"(         byte_order=")", order, R"(Endian">)");
+  line(R"(         byte_order="LittleEndian">)");
   line(R"(  <ImageData Origin="0 0 0" Spacing="1 1 1" WholeExtent=")", extent, R"(">)");
   line(R"(    <Piece Extent=")", extent, R"(">)");
   line(R"(      <PointData Scalars="values">)");

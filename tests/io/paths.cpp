@@ -106,3 +106,23 @@ TEST_CASE("saving keeps a link and a file's permissions") {
   CHECK(load<int, 1>("real.npy").get(0) == 5);
   CHECK((fs::status("real.npy").permissions() == owner_only));
 }
+
+TEST_CASE("bytes are saved under any name, whole or not at all") {
+  const ScratchFolder folder;
+  const std::string bytes{"one\0two", 7};
+  write_file("notes", "old");
+  fs::create_hard_link("notes", "old notes");
+  check_writable("notes");
+  CHECK(read_file("notes") == "old");
+  save_bytes("notes", bytes);
+  CHECK(read_file("notes") == bytes);
+  CHECK(read_file("old notes") == "old");  // So the old file was never written to.
+  CHECK_REFUSED(IoError, "cannot save 'absent/a': No such file", check_writable("absent/a"));
+  CHECK_REFUSED(IoError, "cannot save 'absent/a': No such file", save_bytes("absent/a", bytes));
+  CHECK(folder.entries() == 2);
+}
+
+TEST_CASE("a name's extension tells whether it is that of a grid") {
+  for (const char* path : {"a.npy", "b/a.JPEG", "a.vti"}) CHECK(is_grid_path(path));
+  for (const char* path : {"", "npy", "a.rle", "a.npy/b"}) CHECK(!is_grid_path(path));
+}

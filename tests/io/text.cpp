@@ -133,3 +133,16 @@ TEST_CASE("what could be read in two ways is refused, with the cause") {
   CHECK(numbers_in<float>("1,500;2") == std::vector<float>{1.5, 2});
   CHECK(numbers_in<float>("1,500\t0,125") == std::vector<float>{1.5, 0.125});
 }
+
+TEST_CASE("load_table reads finite numbers under any name") {
+  const ScratchFolder folder;
+  write_file("table", "A title\n1 2 3\n4 5 6\n");
+  const Array<int, 2> table = load_table<int>("table");
+  CHECK(extents_of(table) == std::vector{3, 2, 1});
+  CHECK(cells_of(table) == std::vector{1, 2, 3, 4, 5, 6});
+  write_file("table", "# Nothing yet\n");
+  CHECK(load_table<float>("table").empty());
+  write_file("table", "1\ninf\n");
+  CHECK_REFUSED(IoError, "cannot load 'table': line 2: 'inf' is not a finite number",
+                load_table<float>("table"));
+}

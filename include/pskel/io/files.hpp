@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string_view>
 
 #include "pskel/containers/array.hpp"
 #include "pskel/io/cell_format.hpp"
@@ -44,12 +45,16 @@ class FileInfo {
 namespace detail {
 
 std::shared_ptr<Grid> load_grid(const std::filesystem::path& path, CellFormat format, int rank);
+std::shared_ptr<Grid> load_table_grid(const std::filesystem::path& path, CellFormat format);
 void save_grid(const std::filesystem::path& path, Grid& grid, CellFormat format,
                std::optional<ColourRange> range);
 void check_save_grid(const std::filesystem::path& path, Shape shape, CellFormat format);
 std::shared_ptr<Grid> paint_grid(Grid& grid, CellFormat format, std::optional<ColourRange> range);
 
 }  // namespace detail
+
+/// Whether the name's extension is that of a format which `load` or `save` knows.
+bool is_grid_path(const std::filesystem::path& path);
 
 /// The extents and cell type of the grid in a file, for choosing the arguments of `load`.
 FileInfo inspect(const std::filesystem::path& path);
@@ -60,6 +65,13 @@ template <class T, int Rank>
 Array<T, Rank> load(const std::filesystem::path& path) {
   return detail::Access::make<Array<T, Rank>>(
       detail::load_grid(path, detail::format_of<T>(), Rank));
+}
+
+/// The rows of a text file of any name, or an empty grid if it has none. NaN and infinity throw.
+template <class T>
+  requires std::is_arithmetic_v<T>
+Array<T, 2> load_table(const std::filesystem::path& path) {
+  return detail::Access::make<Array<T, 2>>(detail::load_table_grid(path, detail::format_of<T>()));
 }
 
 /// Writes the whole file, or leaves what was there. An image holds 8- and 16-bit unsigned cells,
@@ -83,6 +95,12 @@ template <class T, int Rank>
 void check_save_path(const std::filesystem::path& path, const Array<T, Rank>& array) {
   detail::check_save_grid(path, detail::Access::share(array)->shape(), detail::format_of<T>());
 }
+
+/// Saves a file of your own format, under any name, as `save` does: whole, or not at all.
+void save_bytes(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws now the IoError that `save_bytes` would throw for this path after a long run.
+void check_writable(const std::filesystem::path& path);
 
 /// The colours that `save` gives to numbers, from the least to the greatest.
 template <class T, int Rank>
