@@ -12,8 +12,8 @@ add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cp
   support/driver.cpp support/facts.cpp support/interrupt.cpp support/picture.cpp
   support/settings.cpp support/values.cpp support/checkpointer.cpp support/state.cpp
   support/output.cpp support/film.cpp support/paths.cpp support/precision.cpp support/ranks.cpp
-  support/saver.cpp)
-target_include_directories(pskel-app-support PUBLIC . PRIVATE ../src)
+  support/saver.cpp support/zlib.cpp)
+target_include_directories(pskel-app-support PUBLIC .)
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
 pskel_compile_together(pskel-app-support)
 pskel_enable_warnings(pskel-app-support)

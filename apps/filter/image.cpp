@@ -7,6 +7,7 @@
 
 #include "support/cell_types.hpp"
 #include "support/precision.hpp"
+#include "support/text.hpp"
 #include "support/values.hpp"
 
 namespace filter {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <pskel/io/files.hpp>
 #include <random>
 
 #include "life/pattern_files.hpp"
-#include "support/cell_types.hpp"
 
 namespace life {
 namespace {
@@ -17,7 +17,7 @@ Board without_trails(const Board& board) {
 }  // namespace
 
 Pattern load_any_pattern(const std::filesystem::path& path) {
-  if (!app::is_grid_path(path)) return load_pattern(path);
+  if (!pskel::is_grid_path(path)) return load_pattern(path);
   std::string why_no_pattern;
   if (const std::filesystem::path ending = path.extension(); ending == ".txt" || ending == ".TXT") {
     // People save patterns under this name too.
@@ -73,7 +73,7 @@ app::Picture paint(const Board& board) {
 app::Output board_output(const Board& board, Rule rule, const app::Settings& settings) {
   const std::string& path = settings.output;
   if (is_rle_path(path)) {
-    return {path, [=] { check_rle_path(path); },
+    return {path, [=] { pskel::check_writable(path); },
             [=] { save_rle(path, pattern_of(without_trails(board), rule)); }};
   }
   return app::main_output(

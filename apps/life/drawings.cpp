@@ -4,13 +4,10 @@
 #include <pskel/runtime/error.hpp>
 
 #include "life/readers.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace life {
 namespace {
-
-using pskel::detail::excerpt;
-using pskel::detail::text;
 
 struct Position {
   std::int64_t y = 0;  // First, so that positions sort in reading order.
@@ -28,7 +25,7 @@ Pattern gather(std::vector<Position> cells, std::optional<Rule> rule) {
   const std::int64_t width = rightmost.x - leftmost.x + 1;
   const std::int64_t height = cells.back().y - cells.front().y + 1;
   if (std::max(width, height) > INT32_MAX) {
-    throw pskel::IoError(text("the pattern spans more than ", INT32_MAX, " cells"));
+    throw pskel::IoError("the pattern spans more than " + std::to_string(INT32_MAX) + " cells");
   }
   Pattern pattern{
       .width = static_cast<int>(width), .height = static_cast<int>(height), .rule = rule};
@@ -48,17 +45,17 @@ class Drawing {
  public:
   void move_to(Position corner) { next_row_ = corner; }
 
-  void add_row(const Lines& lines) {
-    const std::string_view row = lines.line();
-    if (!row.empty() && indent_.value_or(lines.indent()) != lines.indent()) {
-      lines.refuse("it is indented unlike the row above: write dead cells as dots, not spaces");
+  void add_row(const Line& line) {
+    const std::string_view row = line.words;
+    if (!row.empty() && indent_.value_or(line.indent) != line.indent) {
+      line.refuse("it is indented unlike the row above: write dead cells as dots, not spaces");
     }
-    if (!row.empty()) indent_ = lines.indent();
+    if (!row.empty()) indent_ = line.indent;
     for (std::int64_t x = 0; x < std::ssize(row); ++x) {
       if (row[x] == 'O' || row[x] == 'o' || row[x] == '*') {
         cells_.push_back({next_row_.y, next_row_.x + x});
       } else if (row[x] != '.') {
-        lines.refuse(excerpt(row.substr(x, 1)) + " is not . (dead), or O or * (alive)");
+        line.refuse(excerpt(row.substr(x, 1)) + " is not . (dead), or O or * (alive)");
       }
     }
     ++next_row_.y;
@@ -72,36 +69,36 @@ class Drawing {
   std::optional<std::size_t> indent_;
 };
 
-Position read_position(const Lines& lines, std::string_view words) {
+Position read_position(const Line& line, std::string_view words) {
   const std::optional<int> x = take_integer(words);
   if (words.starts_with(',')) words.remove_prefix(1);
   const std::optional<int> y = take_integer(words);
   if (!x || !y || !words.empty()) {
-    lines.refuse(excerpt(lines.line()) + " does not give x and y, as two integers of 32 bits");
+    line.refuse(excerpt(line.words) + " does not give x and y, as two integers of 32 bits");
   }
   return {*y, *x};
 }
 
 // Whether the line starts with # and this letter, as "#R 23/3" does and "#Remark" does not.
-bool has_tag(const Lines& lines, char letter) {
-  const std::string start = pskel::detail::lower_case(lines.line().substr(0, 3));
+bool has_tag(const Line& line, char letter) {
+  const std::string start = app::lower_case(line.words.substr(0, 3));
   const bool is_word = start.size() == 3 && start[2] >= 'a' && start[2] <= 'z';
   return start.starts_with(std::string{'#', letter}) && !is_word;
 }
 
 // #N alone stands for the normal rule, and #R gives another.
-void note_rule(const Lines& lines, std::optional<Rule>& rule) {
-  if (has_tag(lines, 'n') && lines.line().size() == 2 && !rule) rule = Rule{};
-  if (has_tag(lines, 'r')) rule = read_rule(lines, lines.line().substr(2));
+void note_rule(const Line& line, std::optional<Rule>& rule) {
+  if (has_tag(line, 'n') && line.words.size() == 2 && !rule) rule = Rule{};
+  if (has_tag(line, 'r')) rule = read_rule(line, line.words.substr(2));
 }
 
 }  // namespace
 
 Pattern read_cells(Lines lines) {
   Drawing drawing;
-  while (lines.advance()) {
+  for (const Line& line : lines) {
     // Here an empty line is a row of dead cells.
-    if (lines.line().find_first_of("!#") != 0) drawing.add_row(lines);
+    if (line.words.find_first_of("!#") != 0) drawing.add_row(line);
   }
   return gather(drawing.cells(), std::nullopt);
 }
@@ -109,10 +106,10 @@ Pattern read_cells(Lines lines) {
 Pattern read_life_105(Lines lines) {
   Drawing drawing;
   std::optional<Rule> rule;
-  while (lines.advance()) {
-    note_rule(lines, rule);
-    if (has_tag(lines, 'p')) drawing.move_to(read_position(lines, lines.line().substr(2)));
-    if (!lines.line().empty() && !lines.line().starts_with('#')) drawing.add_row(lines);
+  for (const Line& line : lines) {
+    note_rule(line, rule);
+    if (has_tag(line, 'p')) drawing.move_to(read_position(line, line.words.substr(2)));
+    if (!line.words.empty() && !line.words.starts_with('#')) drawing.add_row(line);
   }
   return gather(drawing.cells(), rule);
 }
@@ -120,10 +117,10 @@ Pattern read_life_105(Lines lines) {
 Pattern read_life_106(Lines lines) {
   std::vector<Position> cells;
   std::optional<Rule> rule;
-  while (lines.advance()) {
-    note_rule(lines, rule);
-    if (lines.line().empty() || lines.line().starts_with('#')) continue;
-    cells.push_back(read_position(lines, lines.line()));
+  for (const Line& line : lines) {
+    note_rule(line, rule);
+    if (line.words.empty() || line.words.starts_with('#')) continue;
+    cells.push_back(read_position(line, line.words));
   }
   return gather(std::move(cells), rule);
 }

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <pskel/runtime/error.hpp>
-
-#include "runtime/text.hpp"
+#include <string>
 
 namespace life {
 
@@ -15,8 +14,11 @@ std::int64_t Pattern::population() const {
 
 Board centre_on_board(const Pattern& pattern, int width, int height) {
   if (pattern.width > width || pattern.height > height) {
-    throw pskel::Error(pskel::detail::text("a pattern of ", pattern.width, 'x', pattern.height,
-                                           " does not fit a board of ", width, 'x', height));
+    const auto size = [](int across, int down) {
+      return std::to_string(across) + 'x' + std::to_string(down);
+    };
+    throw pskel::Error("a pattern of " + size(pattern.width, pattern.height) +
+                       " does not fit a board of " + size(width, height));
   }
   Board board(width, height);
   const int left = (width - pattern.width) / 2;

@@ -1,13 +1,13 @@
 #include "life/pattern_files.hpp"
 
 #include <charconv>
+#include <pskel/io/files.hpp>
 
-#include "io/streams.hpp"
 #include "life/readers.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace life {
-
-using namespace pskel::detail;
 
 std::optional<int> take_integer(std::string_view& rest) {
   rest = trim(rest);
@@ -19,57 +19,57 @@ std::optional<int> take_integer(std::string_view& rest) {
   return value;
 }
 
-Rule read_rule(const Lines& lines, std::string_view words) {
+Rule read_rule(const Line& line, std::string_view words) {
   try {
     return parse_rule(trim(words));
   } catch (const pskel::Error& error) {
-    lines.refuse(error.what());
+    line.refuse(error.what());
   }
 }
 
 Pattern parse_pattern(std::string_view source) {
-  const Lines top(source);
-  std::optional<Lines> first_row;
-  for (Lines lines = top; lines.advance();) {
-    const std::string line = lower_case(lines.line());
-    if (line.starts_with("#life 1.05")) return read_life_105(top);
-    if (line.starts_with("#life 1.06")) return read_life_106(top);
-    if (is_rle_header(line)) return read_rle(top);
-    if (line.starts_with("[m2]") || line.starts_with("#mcell")) {
-      lines.refuse("Macrocell and MCell files are not read: save it as RLE");
+  const std::vector<Line> lines = lines_of(source);
+  std::optional<Line> first_row;
+  for (const Line& line : lines) {
+    const std::string words = app::lower_case(line.words);
+    if (words.starts_with("#life 1.05")) return read_life_105(lines);
+    if (words.starts_with("#life 1.06")) return read_life_106(lines);
+    if (is_rle_header(words)) return read_rle(lines);
+    if (words.starts_with("[m2]") || words.starts_with("#mcell")) {
+      line.refuse("Macrocell and MCell files are not read: save it as RLE");
     }
-    if (!first_row && !line.empty() && line[0] != '#' && line[0] != '!') first_row = lines;
+    if (!first_row && !words.empty() && words[0] != '#' && words[0] != '!') first_row = line;
   }
   if (!first_row) throw pskel::IoError("it holds no pattern");
 
   // With no header, the letters tell.
-  const std::string_view row = first_row->line();
+  const std::string_view row = first_row->words;
   if (row.find_first_not_of("0123456789bo$! ") == row.npos &&
       row.find_first_of("b$!") != row.npos) {
-    return read_rle(top);
+    return read_rle(lines);
   }
-  if (row.find_first_of(".Oo*") == 0) return read_cells(top);
+  if (row.find_first_of(".Oo*") == 0) return read_cells(lines);
   first_row->refuse(excerpt(row) + " is not the start of RLE, .cells, Life 1.05 or Life 1.06");
 }
 
 Pattern load_pattern(const std::filesystem::path& path) {
-  return naming_file("load", path, [&] { return parse_pattern(InputFile(path).read_rest()); });
+  try {
+    std::string source;
+    app::read_pieces(path, [&](std::string_view piece) { source += piece; });
+    try {
+      return parse_pattern(source);
+    } catch (const pskel::Error& error) {
+      app::refuse_file("load", path, error.what());
+    }
+  } catch (const std::bad_alloc&) {
+    app::refuse_file("load", path, "the host is out of memory");
+  }
 }
 
 void save_rle(const std::filesystem::path& path, const Pattern& pattern) {
-  naming_file("save", path, [&] {
-    OutputFile file(path);
-    file.write(print_rle(pattern));
-    file.commit();
-  });
+  pskel::save_bytes(path, print_rle(pattern));
 }
 
-bool is_rle_path(const std::filesystem::path& path) {
-  return lower_case(path.extension().string()) == ".rle";
-}
-
-void check_rle_path(const std::filesystem::path& path) {
-  naming_file("save", path, [&] { const OutputFile never_committed(path); });
-}
+bool is_rle_path(const std::filesystem::path& path) { return app::ending_of(path) == ".rle"; }
 
 }  // namespace life

@@ -21,7 +21,4 @@ void save_rle(const std::filesystem::path& path, const Pattern& pattern);
 // Whether the name ends in .rle, in either case.
 bool is_rle_path(const std::filesystem::path& path);
 
-// Throws now the IoError that `save_rle` would throw for this path after a long run.
-void check_rle_path(const std::filesystem::path& path);
-
 }  // namespace life

@@ -3,16 +3,17 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
-#include "io/lines.hpp"
+#include "life/lines.hpp"
 #include "life/pattern.hpp"
 
 namespace life {
 
-using pskel::detail::Lines;
+using Lines = std::span<const Line>;
 
-// Each takes lines that have not yet been advanced.
+// Each takes all the lines of a file, of which there is at least one.
 Pattern read_rle(Lines lines);
 Pattern read_cells(Lines lines);
 Pattern read_life_105(Lines lines);
@@ -25,6 +26,6 @@ bool is_rle_header(std::string_view line);
 std::optional<int> take_integer(std::string_view& rest);
 
 // As parse_rule, but its error names the line.
-Rule read_rule(const Lines& lines, std::string_view words);
+Rule read_rule(const Line& line, std::string_view words);
 
 }  // namespace life

@@ -5,12 +5,11 @@
 #include <pskel/runtime/error.hpp>
 #include <utility>
 
-#include "io/lines.hpp"
+#include "life/lines.hpp"
+#include "support/text.hpp"
 
 namespace life {
 namespace {
-
-using pskel::detail::is_digit;
 
 constexpr int neighbours = 8;
 
@@ -77,15 +76,15 @@ std::string digits_of(std::uint16_t counts) {
 }  // namespace
 
 Rule parse_rule(std::string_view words) {
-  std::string plain = pskel::detail::lower_case(words);
-  std::erase_if(plain, pskel::detail::is_blank);
+  std::string plain = app::lower_case(words);
+  std::erase_if(plain, is_blank);
   for (const auto& [name, meaning] : named_rules) {
     if (plain == name) plain = meaning;
   }
   std::string_view rest = plain;
   const std::optional<Rule> rule = take_rule(rest);
   if (rule && rest.empty()) return *rule;
-  throw pskel::Error(pskel::detail::excerpt(words) + " is not a Life-like rule: " +
+  throw pskel::Error(excerpt(words) + " is not a Life-like rule: " +
                      std::string(why_not(plain, rest, rule.has_value())));
 }
 

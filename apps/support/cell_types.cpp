@@ -3,8 +3,6 @@
 #include <array>
 #include <complex>
 
-#include "io/formats.hpp"
-
 namespace app {
 namespace {
 
@@ -14,10 +12,6 @@ Output copied_output(const std::string& from, const std::string& to) {
 }
 
 }  // namespace
-
-bool is_grid_path(const std::filesystem::path& path) {
-  return pskel::detail::find_format(path) != nullptr;
-}
 
 Size size_of(const pskel::FileInfo& info) {
   return {info.width(), info.height(), info.depth(), info.rank()};

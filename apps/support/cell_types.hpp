@@ -30,9 +30,6 @@ std::string type_name() {
   return kind + std::to_string(8 * sizeof(Number));
 }
 
-// Whether the name's extension is one that `load` or `save` knows.
-bool is_grid_path(const std::filesystem::path& path);
-
 // The extents of the grid in a file.
 Size size_of(const pskel::FileInfo& info);
 

@@ -1,14 +1,8 @@
 #include "support/output.hpp"
 
-#include <filesystem>
-
-#include "io/lines.hpp"
+#include "support/text.hpp"
 
 namespace app {
-
-std::string ending_of(const std::string& path) {
-  return pskel::detail::lower_case(std::filesystem::path(path).extension().string());
-}
 
 bool is_picture_path(const std::string& path) {
   const std::string ending = ending_of(path);

@@ -25,9 +25,6 @@ Output numbers_output(const std::string& path, Numbers numbers) {
   return {path, [=] { check_save_path(path, numbers()); }, [=] { save(path, numbers()); }};
 }
 
-// The extension in lower case, such as ".png".
-std::string ending_of(const std::string& path);
-
 // Whether the name is that of a colour image: .png, .jpg, .jpeg or .ppm.
 bool is_picture_path(const std::string& path);
 

@@ -101,6 +101,10 @@ TEST_CASE("a damaged pattern is refused, with its line") {
   check_not_pattern("#Life 1.06\n-2000000000 0\n2000000000 0", "the pattern spans more than");
   check_not_pattern("[M2] (golly 4.2)\n", "line 1: Macrocell and MCell files are not read");
   check_not_pattern("<html>\n", "line 1: '<html>' is not the start of RLE");
+  check_not_pattern("\t\xC2\xA0\x01O\n", R"(line 1: '\xC2\xA0\x01O' is not the start)");
+  check_not_pattern({"\xFF\xFEO\0", 4}, "it is UTF-16");
+  CHECK_REFUSED(IoError, "cannot load 'absent': No such file", load_pattern("absent"));
+  CHECK_REFUSED(IoError, "cannot load '.': it is not a regular file", load_pattern("."));
 }
 
 TEST_CASE("a pattern is centred on a board that holds it, and takes no memory until then") {
@@ -117,8 +121,8 @@ TEST_CASE("RLE is saved with the board's size and the rule") {
   save_rle("a.RLE", pattern_of(centre_on_board(parse_pattern("2o2$bo!"), 6, 5), Rule{}));
   CHECK(read_file("a.RLE") == "x = 6, y = 5, rule = B3/S23\n$2b2o2$3bo!\n");
   CHECK((is_rle_path("a.RLE") && !is_rle_path("rle.png")));
-  CHECK_REFUSED(IoError, "cannot save 'absent/a.rle'", check_rle_path("absent/a.rle"));
-  check_rle_path("b.rle");
+  CHECK_REFUSED(IoError, "cannot save 'absent/a.rle'", pskel::check_writable("absent/a.rle"));
+  pskel::check_writable("b.rle");
   CHECK(folder.entries() == 1);
 }
 
