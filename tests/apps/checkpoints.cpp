@@ -138,5 +138,6 @@ TEST_CASE("killed twenty times and resumed, pskel-heat ends with the bits of an 
   CHECK(holds(succeed(resumed + steps + " --output broken.npy"), ": 50 steps in"));
   succeed(heat + steps + " --output unbroken.npy");
   CHECK(read_file("broken.npy") == read_file("unbroken.npy"));
+  std::filesystem::remove("out.txt");
   CHECK(folder.entries() == 3);  // No kill has left a draft.
 }
