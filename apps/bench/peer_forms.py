@@ -6,17 +6,29 @@ for them, and one that fetches the cells.
 
 import functools
 import os
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
 
 import numpy
+from numpy.typing import NDArray
+
+Grid = NDArray[numpy.float32]
+RunAndFetch = tuple[Callable[[], None], Callable[[], Grid]]
+Form = Callable[[Grid, int], RunAndFetch]
+Peers = dict[str, Callable[[int], dict[str, Form]]]
+
+# An array or an expression of any peer.
+Values = Any
 
 
-def update(centre, neighbours):
+def update(centre: Values, neighbours: list[Values]) -> Values:
     return centre + 0.8 / len(neighbours) * (
         sum(neighbours[1:], neighbours[0]) - len(neighbours) * centre
     )
 
 
-def moves(rank):
+def moves(rank: int) -> list[list[int]]:
     """The offsets of a cell's neighbours."""
     return [
         [sign if other == axis else 0 for other in range(rank)]
@@ -25,16 +37,17 @@ def moves(rank):
     ]
 
 
-def heat_step(u):
+def heat_step(u: Values) -> Values:
     """The next values of the interior, for any array that slices like NumPy's."""
 
-    def moved(offset):
-        return u[tuple(slice(1 + by, length - 1 + by) for by, length in zip(offset, u.shape))]
+    def moved(offset: list[int]) -> Values:
+        axes = zip(offset, u.shape, strict=True)
+        return u[tuple(slice(1 + by, length - 1 + by) for by, length in axes)]
 
     return update(moved([0] * u.ndim), [moved(offset) for offset in moves(u.ndim)])
 
 
-def devito_form(options, cells, steps):
+def devito_form(options: dict[str, bool], cells: Grid, steps: int) -> RunAndFetch:
     import devito
 
     devito.configuration["log-level"] = "ERROR"
@@ -49,9 +62,9 @@ def devito_form(options, cells, steps):
     operator = devito.Operator(equation, opt=("advanced", options))
 
     # The first run finds the block sizes, and the later ones keep them.
-    blocks = {}
+    blocks: dict[str, int] = {}
 
-    def run():
+    def run() -> None:
         if not blocks:
             tuned = operator.arguments(time_M=steps - 1, autotune=("aggressive", "preemptive"))
             blocks.update(
@@ -67,7 +80,7 @@ def devito_form(options, cells, steps):
     return run, lambda: numpy.array(u.data[steps % 2])
 
 
-def devito_forms(_rank):
+def devito_forms(_rank: int) -> dict[str, Form]:
     return {
         "advanced, autotuned": functools.partial(devito_form, {}),
         "the same, blocking the inner axis too": functools.partial(
@@ -76,18 +89,19 @@ def devito_forms(_rank):
     }
 
 
-def halide_form(depth, tile, cells, steps):
-    """Takes `depth` steps a pass. It leaves out the cells near the edges, which is in its favour."""
+def halide_form(depth: int, tile: tuple[int, ...], cells: Grid, steps: int) -> RunAndFetch:
+    """Takes `depth` steps a pass. It leaves out the cells near the edges, to its advantage."""
     import halide
 
     rank = cells.ndim
     axes = [halide.Var(f"axis{axis}") for axis in range(rank)]
     source = halide.ImageParam(halide.Float(32), rank)
     levels = [source]
-    for level in range(depth):
-        before, after = levels[-1], halide.Func(f"level{level}")
+    for number in range(depth):
+        before, after = levels[-1], halide.Func(f"level{number}")
         neighbours = [
-            before[[axis + by for axis, by in zip(axes, offset)]] for offset in moves(rank)
+            before[[axis + by for axis, by in zip(axes, offset, strict=True)]]
+            for offset in moves(rank)
         ]
         total = sum(neighbours[1:], neighbours[0]) - 2 * rank * before[axes]
         after[axes] = before[axes] + halide.f32(0.4 / rank) * total
@@ -96,7 +110,7 @@ def halide_form(depth, tile, cells, steps):
     # Each thread slides along the slowest axis of a tile, with a few slices of each level in cache.
     outer = [halide.Var(f"outer{axis}") for axis in range(rank)]
     last = levels[-1]
-    for axis, around, length, extent in zip(axes, outer, tile, reversed(cells.shape)):
+    for axis, around, length, extent in zip(axes, outer, tile, reversed(cells.shape), strict=True):
         pieces = -(-(extent - 2 * depth) // length)
         last.split(
             axis,
@@ -120,7 +134,7 @@ def halide_form(depth, tile, cells, steps):
         numpy.pad(cells.ravel(), (0, 4096))[: cells.size].reshape(cells.shape) for _ in range(2)
     ]
 
-    def run():
+    def run() -> None:
         for _ in range(steps // depth):
             source.set(halide.Buffer(grids[0]))
             inside = halide.Buffer(grids[1][(slice(depth, -depth),) * rank])
@@ -131,7 +145,8 @@ def halide_form(depth, tile, cells, steps):
     return run, lambda: grids[0]
 
 
-def halide_forms(rank):
+def halide_forms(rank: int) -> dict[str, Form]:
+    choices: list[tuple[int, tuple[int, ...]]]
     if rank == 2:
         choices = [(1, (16000, 256)), (8, (2048, 1024)), (16, (1024, 1024)), (24, (2048, 1024))]
     else:
@@ -147,26 +162,28 @@ def halide_forms(rank):
     }
 
 
-def jax_form(step_with, cells, steps):
+def jax_form(
+    step_with: Callable[[ModuleType, Values], Values], cells: Grid, steps: int
+) -> RunAndFetch:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     import jax
 
-    def advance(u):
+    def advance(u: Values) -> Values:
         return jax.lax.fori_loop(0, steps, lambda _, v: step_with(jax.numpy, v), u, unroll=2)
 
     compiled = jax.jit(advance, donate_argnums=0)
     state = [jax.device_put(cells, jax.devices("gpu")[0])]
 
-    def run():
+    def run() -> None:
         state[0] = compiled(state[0]).block_until_ready()
 
     return run, lambda: numpy.asarray(state[0])
 
 
-def jax_forms(rank):
+def jax_forms(rank: int) -> dict[str, Form]:
     inside = (slice(1, -1),) * rank
 
-    def padded(jnp, u):
+    def padded(jnp: ModuleType, u: Values) -> Values:
         is_inside = jnp.pad(jnp.ones([length - 2 for length in u.shape], bool), 1)
         return jnp.where(is_inside, heat_step(jnp.pad(u, 1)), u)
 
@@ -178,28 +195,28 @@ def jax_forms(rank):
     }
 
 
-def torch_form(step, cells, steps):
+def torch_form(step: Callable[[Values, Values], Values], cells: Grid, steps: int) -> RunAndFetch:
     import torch
 
     compiled = torch.compile(step, dynamic=False, fullgraph=True)
     grids = [torch.from_numpy(cells).cuda() for _ in range(2)]
 
-    def run():
+    def run() -> None:
         for _ in range(steps):
             grids[:] = compiled(*grids), grids[0]
         torch.cuda.synchronize()
 
-    return run, lambda: grids[0].cpu().numpy()
+    return run, lambda: numpy.asarray(grids[0].cpu())
 
 
-def torch_forms(rank):
+def torch_forms(rank: int) -> dict[str, Form]:
     inside = (slice(1, -1),) * rank
 
-    def into_other(u, other):
+    def into_other(u: Values, other: Values) -> Values:
         other[inside] = heat_step(u)
         return other
 
-    def into_new(u, _other):
+    def into_new(u: Values, _other: Values) -> Values:
         new = u.clone()
         new[inside] = heat_step(u)
         return new
@@ -210,5 +227,5 @@ def torch_forms(rank):
     }
 
 
-CPU_PEERS = {"devito": devito_forms, "halide": halide_forms}
-GPU_PEERS = {"jax": jax_forms, "torch": torch_forms}
+CPU_PEERS: Peers = {"devito": devito_forms, "halide": halide_forms}
+GPU_PEERS: Peers = {"jax": jax_forms, "torch": torch_forms}

@@ -14,20 +14,23 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy
-from peer_forms import CPU_PEERS, GPU_PEERS, heat_step
+
+from peer_forms import CPU_PEERS, GPU_PEERS, Form, Grid, heat_step
 
 CASES = ("heat", "heat-3d")
 CHECK_SHAPES = {2: (200, 300), 3: (70, 80, 90)}
 
 
-def random_grid(shape):
+def random_grid(shape: Sequence[int]) -> Grid:
     return 1 + numpy.random.default_rng(1).random(shape, dtype=numpy.float32)
 
 
-def check(form, rank, steps):
+def check(form: Form, rank: int, steps: int) -> None:
     """Compares the cells that no edge has reached, since one form leaves the edges out."""
     expected = random_grid(CHECK_SHAPES[rank])
     run, fetch = form(expected.copy(), steps)
@@ -38,7 +41,7 @@ def check(form, rank, steps):
     numpy.testing.assert_allclose(fetch()[middle], expected[middle], atol=1e-5, rtol=0)
 
 
-def measure(form, grid, steps, repeats):
+def measure(form: Form, grid: Grid, steps: int, repeats: int) -> float:
     run, _ = form(grid, steps)
     run()  # Compiling and tuning are not timed.
     rates = []
@@ -49,16 +52,17 @@ def measure(form, grid, steps, repeats):
     return statistics.median(rates)
 
 
-def run_pskel(arguments, case):
+def run_pskel(arguments: argparse.Namespace, case: str) -> dict[str, Any]:
     command = [arguments.bench, "--json", "--cases", case, "--device", arguments.device]
     command += ["--scale", str(arguments.scale), "--repeats", str(arguments.repeats)]
     finished = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if finished.returncode != 0:
         sys.exit(finished.returncode)
-    return json.loads(finished.stdout)["cases"][0]
+    result: dict[str, Any] = json.loads(finished.stdout)["cases"][0]
+    return result
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["openmp", "cuda"], default="openmp")
     parser.add_argument("--bench", default=Path(__file__).parents[2] / "build/bin/pskel-bench")

@@ -8,7 +8,7 @@ from pathlib import Path
 from matplotlib import pyplot
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", nargs="+", type=Path, help="one file for each machine")
     parser.add_argument("--output", default="performance.png")
@@ -19,7 +19,7 @@ def main():
     figure, panels = pyplot.subplots(
         1, len(runs), sharey=True, squeeze=False, figsize=(1 + 3.4 * len(runs), 1 + len(names) / 5)
     )
-    for panel, run in zip(panels[0], runs):
+    for panel, run in zip(panels[0], runs, strict=True):
         cases = [case for case in run["cases"] if case["name"] in names]
         ratios = [case["pskel"]["median"] / case["baseline"]["median"] for case in cases]
         panel.barh([names.index(case["name"]) for case in cases], ratios, color="#b8437a")
