@@ -1,5 +1,8 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(ZLIB)
+# These are headers alone, so any prefix with include/nlohmann and include/stb will do.
+find_path(PSKEL_JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
+find_path(PSKEL_STB_INCLUDE_DIR stb/stb_easy_font.h REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # The apps test for NaN, which a builder's -ffast-math would remove.
@@ -11,9 +14,11 @@ add_library(pskel-app-support STATIC support/animation.cpp support/cell_types.cp
   support/columns.cpp support/command_line.cpp support/console.cpp support/drawing.cpp
   support/driver.cpp support/facts.cpp support/interrupt.cpp support/picture.cpp
   support/settings.cpp support/values.cpp support/checkpointer.cpp support/state.cpp
-  support/output.cpp support/film.cpp support/paths.cpp support/precision.cpp support/ranks.cpp
-  support/saver.cpp support/zlib.cpp)
+  support/output.cpp support/film.cpp support/paths.cpp support/precision.cpp
+  support/processes.cpp support/lettering.cpp support/saver.cpp support/zlib.cpp)
 target_include_directories(pskel-app-support PUBLIC .)
+target_include_directories(pskel-app-support SYSTEM
+  PUBLIC ${PSKEL_JSON_INCLUDE_DIR} PRIVATE ${PSKEL_STB_INCLUDE_DIR})
 target_link_libraries(pskel-app-support PUBLIC pskel::pskel PRIVATE CLI11::CLI11)
 pskel_compile_together(pskel-app-support)
 pskel_enable_warnings(pskel-app-support)
@@ -77,7 +82,7 @@ pskel_enable_warnings(pskel-bench-classic)
 target_link_libraries(pskel-bench PRIVATE pskel-bench-classic)
 
 if(PSKEL_HAS_MPI)
-  add_executable(pskel-bench-ranks bench/ranks.cpp bench/measure.cpp)
+  add_executable(pskel-bench-ranks bench/processes.cpp bench/measure.cpp)
   target_link_libraries(pskel-bench-ranks PRIVATE pskel-app-support pskel::mpi)
   pskel_enable_warnings(pskel-bench-ranks)
 endif()

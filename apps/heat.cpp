@@ -3,7 +3,7 @@
 #include <optional>
 #include <pskel/pskel.hpp>
 
-#include "heat/on_ranks.hpp"
+#include "heat/on_processes.hpp"
 #include "heat/sunflower.hpp"
 #include "support/cell_types.hpp"
 #include "support/driver.hpp"
@@ -55,10 +55,10 @@ Problem problem_in(const std::string& input, const app::Settings& settings) {
 
   // On another machine, or in another folder, the same name may be another file.
   const auto [width, height, depth, rank] = problem.size;
-  settings.ranks.require_same("the grid in '" + input + "'",
-                              std::to_string(rank) + "D, " + std::to_string(width) + 'x' +
-                                  std::to_string(height) + 'x' + std::to_string(depth) +
-                                  (problem.needs_doubles ? " doubles" : " floats"));
+  settings.processes.require_same("the grid in '" + input + "'",
+                                  std::to_string(rank) + "D, " + std::to_string(width) + 'x' +
+                                      std::to_string(height) + 'x' + std::to_string(depth) +
+                                      (problem.needs_doubles ? " doubles" : " floats"));
   return problem;
 }
 
@@ -93,7 +93,7 @@ void simulate(const Problem& problem, const app::Settings& settings) {
     if (!problem.input) pskel::generate(grid, heat::Sunflower(problem.size), settings.options);
   }
   const auto is_finite = [&] { return app::all_finite(Home::own(grid)); };
-  if (problem.input && settings.steps > 0 && settings.ranks.any(!is_finite())) {
+  if (problem.input && settings.steps > 0 && settings.processes.any(!is_finite())) {
     throw pskel::Error("'" + *problem.input +
                        "' holds NaN or infinity, which would spread to every cell");
   }
@@ -127,10 +127,10 @@ void simulate(const Problem& problem, const app::Settings& settings) {
 
 template <class Real, int Rank>
 void place(const Problem& problem, app::Settings settings) {
-  if (settings.ranks.count > 1 && !is_conversion(problem, settings)) {
+  if (settings.processes.count > 1 && !is_conversion(problem, settings)) {
     simulate<heat::Shared<Real, Rank>>(problem, settings);
-  } else if (settings.ranks.is_first) {
-    settings.ranks = {.is_launched = settings.ranks.is_launched};
+  } else if (settings.processes.is_first) {
+    settings.processes = {.is_launched = settings.processes.is_launched};
     simulate<heat::Alone<Real, Rank>>(problem, settings);
   }
 }
@@ -150,7 +150,7 @@ int main(int argc, char** argv) {
   std::string size = "3840x2160";
   double alpha = 0;
   app::Settings settings{.steps = 3000, .boundary = "clamp", .output = "heat.png"};
-  settings.ranks = launch.ranks;
+  settings.processes = launch.processes;
 
   app::CommandLine flags("pskel-heat", "Spreads heat through a rod, a plate or a block.",
                          "--size 320x180 --steps 300 --watch\n"
@@ -177,5 +177,5 @@ int main(int argc, char** argv) {
           solve<float>(problem, settings);
         }
       },
-      launch.ranks);
+      launch.processes);
 }

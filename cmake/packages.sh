@@ -30,6 +30,8 @@ if [ -z "${CMAKE_PREFIX_PATH:-}" ]; then
   need_header zlib.h zlib1g-dev
   need_header jpeglib.h libjpeg-dev
   need_header CLI/Version.hpp libcli11-dev
+  need_header nlohmann/json_fwd.hpp nlohmann-json3-dev
+  need_header stb/stb_easy_font.h libstb-dev
   need_header doctest/doctest.h doctest-dev
 fi
 [ -n "$missing" ] || exit 0

@@ -4,6 +4,8 @@
 #include <iostream>
 #include <sstream>
 
+#include "support/json.hpp"
+
 namespace bench {
 namespace {
 
@@ -29,10 +31,22 @@ void print_cells(const std::array<std::string, 11>& cells) {
   std::cout << '\n' << std::flush;
 }
 
-void print_rate(const char* name, Rate rate) {
-  if (rate.median == 0) return;
-  std::cout << ", " << std::quoted(name) << R"(: {"median": )" << rate.median << R"(, "spread": )"
-            << rate.spread << '}';
+app::Json json_of(const Result& result) {
+  app::Json json{{"name", result.name},
+                 {"size", result.size},
+                 {"steps", result.steps},
+                 {"engine", result.engine},
+                 {"fused_steps", result.fused_steps},
+                 {"unit", result.unit}};
+  const auto add_rate = [&](const char* name, Rate rate) {
+    if (rate.median != 0) json[name] = {{"median", rate.median}, {"spread", rate.spread}};
+  };
+  add_rate("pskel", result.pskel);
+  add_rate("copy", result.copy);
+  add_rate("baseline", result.baseline);
+  add_rate("tuned", result.tuned);
+  json["wrong_cells"] = result.wrong_cells;
+  return json;
 }
 
 }  // namespace
@@ -55,22 +69,12 @@ void print_row(const Result& result) {
 
 void print_json(const std::string& machine, const Settings& settings,
                 const std::vector<Result>& results) {
-  std::cout << R"({"device": )" << std::quoted(to_string(settings.options.device))
-            << R"(, "machine": )" << std::quoted(machine) << R"(, "repeats": )" << settings.repeats
-            << R"(, "cases": [)";
-  for (const Result& result : results) {
-    std::cout << (&result == results.data() ? "\n" : ",\n") << R"(  {"name": )"
-              << std::quoted(result.name) << R"(, "size": )" << std::quoted(result.size)
-              << R"(, "steps": )" << result.steps << R"(, "engine": )" << std::quoted(result.engine)
-              << R"(, "fused_steps": )" << result.fused_steps << R"(, "unit": )"
-              << std::quoted(result.unit);
-    print_rate("pskel", result.pskel);
-    print_rate("copy", result.copy);
-    print_rate("baseline", result.baseline);
-    print_rate("tuned", result.tuned);
-    std::cout << R"(, "wrong_cells": )" << result.wrong_cells << '}';
-  }
-  std::cout << "\n]}\n";
+  app::Json json{{"device", to_string(settings.options.device)},
+                 {"machine", machine},
+                 {"repeats", settings.repeats},
+                 {"cases", app::Json::array()}};
+  for (const Result& result : results) json["cases"].push_back(json_of(result));
+  std::cout << app::on_one_line(json) << '\n';
 }
 
 }  // namespace bench

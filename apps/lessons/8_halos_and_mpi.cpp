@@ -69,7 +69,7 @@ int main() {
   stir.run(expected, steps);
 
 #ifdef PSKEL_HAS_MPI
-  // Under mpirun, several copies of this program run: its ranks. All make the same calls. A
+  // Under mpirun, several processes run this program, and all make the same calls. A
   // DistributedArray gives each its part, and `run` chooses the halo and sends the messages.
   const pskel::MpiSession session;
   const pskel::DistributedArray<unsigned, 1> shared(MPI_COMM_WORLD, length);
@@ -79,8 +79,9 @@ int main() {
   if (session.rank() != 0) return 0;
 
   by_hand(expected);
-  std::cout << "Rank 0 owns " << shared.local().size() << " cells. " << report << '\n';
-  lesson::check(std::ranges::equal(gathered, expected), "the ranks give the result of one process");
+  std::cout << "Process 0 owns " << shared.local().size() << " cells. " << report << '\n';
+  lesson::check(std::ranges::equal(gathered, expected),
+                "the processes give the result of one process");
 #else
   by_hand(expected);
   std::cout << "The part on MPI is skipped: install libopenmpi-dev, and build again.\n";

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "support/drawing.hpp"
+#include "support/lettering.hpp"
 
 namespace poisson {
 namespace {

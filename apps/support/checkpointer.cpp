@@ -28,7 +28,7 @@ std::vector<std::string> Checkpointer::paths() const {
 void Checkpointer::start() {
   if (settings_.checkpoint.empty()) return;
   for (const std::string& path : paths()) {
-    if (!settings_.ranks.is_first) break;
+    if (!settings_.processes.is_first) break;
     pskel::check_checkpoint_path(path);
     if (!settings_.resumes && !settings_.overwrites && std::filesystem::exists(path)) {
       throw pskel::Error("'" + path +
@@ -36,18 +36,18 @@ void Checkpointer::start() {
                          "--overwrite to replace it");
     }
   }
-  parameters_ = state_.parameters().json();
+  parameters_ = state_.parameters().checkpoint_parameters();
   if (settings_.resumes) resume();
 }
 
 void Checkpointer::resume() {
-  const Ranks& ranks = settings_.ranks;
+  const Processes& processes = settings_.processes;
   const auto exists = [&](const std::string& path) {
-    return ranks.any(std::filesystem::exists(path));
+    return processes.any(std::filesystem::exists(path));
   };
   // A job that is started again and again may have been killed before its first checkpoint.
   if (!exists(settings_.checkpoint)) {
-    if (ranks.is_first)
+    if (processes.is_first)
       std::cerr << "there is no checkpoint '" << settings_.checkpoint
                 << "' yet: starting at step 0\n";
     return;
@@ -72,7 +72,7 @@ std::int64_t Checkpointer::steps_until_due(std::int64_t step) const {
 
 bool Checkpointer::is_due(std::int64_t step, double seconds) {
   if (settings_.checkpoint.empty()) return false;
-  if (settings_.ranks.any(take_warning())) return true;
+  if (settings_.processes.any(take_warning())) return true;
   const std::int64_t every = settings_.checkpoint_every;
   unsaved_seconds_ += seconds;
   return every > 0 ? step % every == 0 : unsaved_seconds_ >= usual_seconds;
@@ -87,7 +87,7 @@ bool Checkpointer::save(std::int64_t step, Saver& saver) {
   saver.attempt([&] {
     if (!settings_.animation.empty()) {
       film_.save_frames(frames_path(), parameters_);
-    } else if (!has_resumed_ && settings_.ranks.is_first) {
+    } else if (!has_resumed_ && settings_.processes.is_first) {
       std::filesystem::remove(frames_path());  // They would be those of another run.
     }
   });

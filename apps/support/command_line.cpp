@@ -105,22 +105,23 @@ void CommandLine::exclude(const std::string& flag, const std::string& other) {
 
 bool CommandLine::has(const std::string& flag) const { return parser_->count(flag) > 0; }
 
-int CommandLine::run(int argc, char** argv, const std::function<void()>& body, const Ranks& ranks) {
+int CommandLine::run(int argc, char** argv, const std::function<void()>& body,
+                     const Processes& processes) {
   const auto fail = [&](int status, const std::string& message) {
-    if (ranks.is_first) complain(parser_->get_name(), message);
+    if (processes.is_first) complain(parser_->get_name(), message);
     return status;
   };
   try {
-    ranks.together([&] {
+    processes.together([&] {
       parser_->parse(argc, argv);
       for (const CLI::Option* option : parser_->get_options())
-        ranks.require_same(option->get_name(), given_value(*option));
+        processes.require_same(option->get_name(), given_value(*option));
       body();
       if (!std::cout.flush()) throw pskel::IoError("cannot write to the standard output");
     });
     return EXIT_SUCCESS;
   } catch (const CLI::Success& help_or_version) {
-    if (ranks.is_first) parser_->exit(help_or_version);
+    if (processes.is_first) parser_->exit(help_or_version);
     return EXIT_SUCCESS;
   } catch (const CLI::ParseError& error) {
     return fail(bad_usage, std::string(error.what()) + " (see --help)");

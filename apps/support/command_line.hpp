@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "support/ranks.hpp"
+#include "support/processes.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): the library's own name.
 class App;
@@ -48,8 +48,9 @@ class CommandLine {
   bool has(const std::string& flag) const;
 
   // Reads the flags, calls `body`, and returns the exit status. An error is one line on stderr.
-  // All the ranks must have been given the same flags.
-  int run(int argc, char** argv, const std::function<void()>& body, const Ranks& ranks = {});
+  // All the processes must have been given the same flags.
+  int run(int argc, char** argv, const std::function<void()>& body,
+          const Processes& processes = {});
 
  private:
   std::unique_ptr<CLI::App> parser_;

@@ -50,8 +50,8 @@ void set_colour(std::ostream& stream, int layer, pskel::Rgb8 colour) {
 }  // namespace
 
 Console::Console(const Settings& settings)
-    : settings_(settings), is_terminal_(settings.ranks.is_first && has_terminal()) {
-  if (settings.watch && !settings.ranks.any(is_terminal_)) {
+    : settings_(settings), is_terminal_(settings.processes.is_first && has_terminal()) {
+  if (settings.watch && !settings.processes.any(is_terminal_)) {
     throw pskel::Error("--watch needs a terminal on standard error: try --animate FILE");
   }
 }
@@ -107,18 +107,18 @@ void Console::show_frame(const Picture& picture) {
 }
 
 bool Console::is_frame_stale() const {
-  return settings_.ranks.any(is_terminal_ && Clock::now() - last_frame_ > 250ms);
+  return settings_.processes.any(is_terminal_ && Clock::now() - last_frame_ > 250ms);
 }
 
 void Console::warn(const std::string& message) {
   erase_progress();
-  if (settings_.ranks.is_first) std::cerr << message + '\n';
+  if (settings_.processes.is_first) std::cerr << message + '\n';
 }
 
 void Console::print_report(const pskel::Report& report, const Facts& facts,
                            const std::vector<std::string>& written, bool was_interrupted) {
   erase_progress();
-  if (!settings_.ranks.is_first) return;
+  if (!settings_.processes.is_first) return;
   if (settings_.json) {
     Facts all = facts_of(report);
     all.add_all(facts)

@@ -1,8 +1,7 @@
-// Lines, labels and contour maps, for the apps whose picture is a figure.
+// Lines and contour maps, for the apps whose picture is a figure.
 #pragma once
 
 #include <pskel/containers/array.hpp>
-#include <string_view>
 
 #include "support/picture.hpp"
 
@@ -15,9 +14,6 @@ struct Spot {
 };
 
 void draw_line(Picture& picture, Spot from, Spot to, double thickness, pskel::Rgb8 colour);
-
-// Centred on `centre`, in dots of `dot` pixels. The font has digits and the capitals in use.
-void draw_label(Picture& picture, Spot centre, std::string_view text, int dot, pskel::Rgb8 colour);
 
 // A square of `side` pixels, interpolated between the nodes of `grid`.
 pskel::Array<double, 2> resample(const pskel::Array<double, 2>& grid, int side);

@@ -50,7 +50,7 @@ class Driver {
   void prepare() {
     std::vector<std::string> paths = checkpointer_.paths();
     for (const Output& output : outputs_) paths.push_back(output.path);
-    if (settings_.ranks.is_first) refuse_shared_files(simulation_.inputs, paths, settings_);
+    if (settings_.processes.is_first) refuse_shared_files(simulation_.inputs, paths, settings_);
     for (const Output& output : outputs_) output.check();
 
     checkpointer_.start();
@@ -63,7 +63,7 @@ class Driver {
 
   // Returns the sum of the stretches' Reports.
   pskel::Report run_stretches() {
-    const Ranks& ranks = settings_.ranks;
+    const Processes& processes = settings_.processes;
     const std::int64_t first = simulation_.step();
     const std::int64_t last = settings_.steps;
 
@@ -71,7 +71,7 @@ class Driver {
     pskel::Report total = simulation_.advance(0);
     for (std::int64_t stretch = first_stretch(simulation_, settings_);;) {
       const std::int64_t step = simulation_.step();
-      if (step >= last || total.converged || ranks.any(pending_interrupt() != 0)) return total;
+      if (step >= last || total.converged || processes.any(pending_interrupt() != 0)) return total;
       if (wants_frames() && step == film_.next_step()) {
         take_frame();
       } else if (settings_.watch && console_.is_frame_stale()) {
@@ -87,7 +87,7 @@ class Driver {
       const Clock::time_point start = Clock::now();
       add_to(total, simulation_.advance(stop - step));
       const double seconds =
-          ranks.greatest(std::chrono::duration<double>(Clock::now() - start).count());
+          processes.greatest(std::chrono::duration<double>(Clock::now() - start).count());
       stretch = next_stretch(stop - step, seconds, settings_);
       if (stop < last && checkpointer_.is_due(stop, seconds)) save_on_the_way();
     }
@@ -106,7 +106,7 @@ class Driver {
       throw pskel::IoError((is_cut_short ? stop + ", and " : "") + saver_.failures());
     if (is_cut_short) {
       throw Interrupted(stop + ", and saved that",
-                        static_cast<int>(settings_.ranks.greatest(pending_interrupt())));
+                        static_cast<int>(settings_.processes.greatest(pending_interrupt())));
     }
   }
 
@@ -120,7 +120,7 @@ class Driver {
   }
 
   void refuse_overflow() const {
-    if (simulation_.step() == 0 || !settings_.ranks.any(simulation_.has_overflowed())) return;
+    if (simulation_.step() == 0 || !settings_.processes.any(simulation_.has_overflowed())) return;
     throw pskel::Error("by step " + std::to_string(simulation_.step()) +
                        " a cell has overflowed to infinity or NaN, so that step is not saved: a "
                        "float ends at 3.4e38 and a double at 1.8e308; scale the values down");
@@ -145,7 +145,7 @@ class Driver {
     for (const Output& output : outputs_) {
       // --resume will need the input as it was.
       if (is_cut_short && can_resume &&
-          settings_.ranks.any(is_among(output.path, simulation_.inputs)))
+          settings_.processes.any(is_among(output.path, simulation_.inputs)))
         continue;
       if (saver_.attempt(output.save)) written.push_back(output.path);
     }
@@ -157,7 +157,7 @@ class Driver {
   Console console_{settings_};
   Film film_{settings_};
   Checkpointer checkpointer_{simulation_.state, film_, settings_};
-  Saver saver_{settings_.ranks};
+  Saver saver_{settings_.processes};
   std::vector<Output> outputs_ = simulation_.outputs;
 };
 
@@ -191,7 +191,7 @@ void drive(const Simulation& simulation, const Settings& settings) {
   Driver driver(simulation, settings);
   driver.prepare();
   catch_interrupts();
-  if (settings.ranks.is_launched) catch_warnings();
+  if (settings.processes.is_launched) catch_warnings();
   driver.finish(driver.run_stretches());
 }
 

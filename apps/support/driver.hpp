@@ -24,7 +24,7 @@ struct Simulation {
   // Takes so many steps, which may be 0. A Report that says `converged` ends the run.
   std::function<pskel::Report(std::int64_t steps)> advance;
 
-  // A frame for --animate and --watch, always of one size. In all ranks but the first it is empty.
+  // A frame for --animate and --watch, always of one size. It is empty but in the first process.
   Painter picture;
 
   // The files that it has read. One with no name is not there.
@@ -33,7 +33,7 @@ struct Simulation {
   // The first is that of --output.
   std::vector<Output> outputs;
 
-  // Whether the steps have made a NaN or an infinity in this rank's cells. Then nothing is saved.
+  // Whether the steps have made NaN or infinity in this process's cells. Then nothing is saved.
   std::function<bool()> has_overflowed = [] { return false; };
 
   // What the app adds to the report, if anything.

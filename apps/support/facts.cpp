@@ -4,77 +4,69 @@
 #include <charconv>
 #include <cmath>
 
+#include "support/json.hpp"
 #include "support/values.hpp"
 
 namespace app {
 namespace {
 
-// How many bytes the UTF-8 character at the front of `text` takes, or 0 if there is none.
-std::size_t character_length(std::string_view text) {
-  const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(text[index]); };
-  if (byte(0) < 0x80) return 1;
-  const std::size_t length = byte(0) >= 0xF0 ? 4 : byte(0) >= 0xE0 ? 3 : 2;
-  if (byte(0) < 0xC0 || byte(0) >= 0xF8 || length > text.size()) return 0;
-  std::uint32_t code = byte(0) & (0x7F >> length);
-  for (std::size_t index = 1; index < length; ++index) {
-    if ((byte(index) & 0xC0) != 0x80) return 0;
-    code = code << 6 | (byte(index) & 0x3F);
+struct AsJson {
+  Json operator()(const auto& value) const { return value; }
+  Json operator()(const std::vector<Fact>& group) const {
+    Json object = Json::object();
+    for (const Fact& fact : group) object[fact.name] = std::visit(*this, fact.value);
+    return object;
   }
-  const std::uint32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-  const bool is_surrogate = code >= 0xD800 && code < 0xE000;
-  return code < least || code > 0x10FFFF || is_surrogate ? 0 : length;
-}
+};
 
-// A file's name may hold any bytes, but JSON must be UTF-8.
-std::string json_string(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string json = "\"";
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    const auto first = static_cast<unsigned char>(text[0]);
-    if (length == 0) {
-      json += "\\ufffd";
-    } else if (first < ' ') {
-      json += {'\\', 'u', '0', '0', digits[first / 16], digits[first % 16]};
-    } else {
-      if (first == '"' || first == '\\') json += '\\';
-      json += text.substr(0, length);
+struct AsText {
+  std::string operator()(std::int64_t count) const { return std::to_string(count); }
+  std::string operator()(double number) const { return show(number); }
+  std::string operator()(bool truth) const { return truth ? "yes" : "no"; }
+  std::string operator()(const std::string& text) const { return text; }
+  std::string operator()(const std::vector<Fact>& group) const {
+    std::string text;
+    for (const Fact& fact : group) {
+      text.append(text.empty() ? "" : ", ").append(fact.name).append(" ");
+      text.append(std::visit(*this, fact.value));
     }
-    text.remove_prefix(length == 0 ? 1 : length);
+    return text;
   }
-  return json + '"';
+};
+
+// The C++ standard fixes these digits, as in 5 and 1e-04. nlohmann's are 5.0 and 0.0001, for now.
+std::string lasting_text(const Fact& fact) {
+  const double* const number = std::get_if<double>(&fact.value);
+  if (number == nullptr || !std::isfinite(*number))
+    return on_one_line(std::visit(AsJson(), fact.value));
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *number).ptr};
 }
 
 }  // namespace
 
 Facts& Facts::add_count(const std::string& name, std::int64_t count) {
-  facts_.push_back({name, std::to_string(count), std::to_string(count)});
+  facts_.push_back({name, count});
   return *this;
 }
 
 Facts& Facts::add_number(const std::string& name, double number) {
-  std::array<char, 32> digits{};
-  std::to_chars(digits.data(), digits.data() + digits.size(), number);
-  facts_.push_back({name, std::isfinite(number) ? digits.data() : "null", show(number)});
+  facts_.push_back({name, number});
   return *this;
 }
 
 Facts& Facts::add_truth(const std::string& name, bool truth) {
-  facts_.push_back({name, truth ? "true" : "false", truth ? "yes" : "no"});
+  facts_.push_back({name, truth});
   return *this;
 }
 
 Facts& Facts::add_text(const std::string& name, std::string_view text) {
-  facts_.push_back({name, json_string(text), std::string(text)});
+  facts_.push_back({name, std::string(text)});
   return *this;
 }
 
 Facts& Facts::add_group(const std::string& name, const Facts& group) {
-  std::string text;
-  for (const Fact& fact : group.facts_) {
-    text.append(text.empty() ? "" : ", ").append(fact.name).append(" ").append(fact.as_text);
-  }
-  facts_.push_back({name, group.json(), text});
+  facts_.push_back({name, group.facts_});
   return *this;
 }
 
@@ -83,21 +75,22 @@ Facts& Facts::add_all(const Facts& others) {
   return *this;
 }
 
-std::string Facts::json() const {
-  std::string members;
-  for (const Fact& fact : facts_) {
-    members.append(members.empty() ? "" : ", ")
-        .append(json_string(fact.name))
-        .append(": ")
-        .append(fact.as_json);
-  }
-  return '{' + members + '}';
-}
+std::string Facts::json() const { return on_one_line(AsJson()(facts_)); }
 
 std::string Facts::lines() const {
   std::string text;
-  for (const Fact& fact : facts_) text.append(fact.name).append(": ").append(fact.as_text) += '\n';
+  for (const Fact& fact : facts_)
+    text.append(fact.name).append(": ").append(std::visit(AsText(), fact.value)) += '\n';
   return text;
+}
+
+std::string Facts::checkpoint_parameters() const {
+  std::string members;
+  for (const Fact& fact : facts_) {
+    members.append(members.empty() ? "" : ", ").append(on_one_line(fact.name)).append(": ");
+    members.append(lasting_text(fact));
+  }
+  return '{' + members + '}';
 }
 
 Facts facts_of(const pskel::Report& report) {

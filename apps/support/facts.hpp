@@ -5,9 +5,15 @@
 #include <pskel/skeletons/report.hpp>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace app {
+
+struct Fact {
+  std::string name;
+  std::variant<std::int64_t, double, bool, std::string, std::vector<Fact>> value;
+};
 
 class Facts {
  public:
@@ -21,13 +27,10 @@ class Facts {
   std::string json() const;
   std::string lines() const;
 
- private:
-  struct Fact {
-    std::string name;
-    std::string as_json;
-    std::string as_text;
-  };
+  // The text that a checkpoint keeps. To resume, every later release must give the very same bytes.
+  std::string checkpoint_parameters() const;
 
+ private:
   std::vector<Fact> facts_;
 };
 

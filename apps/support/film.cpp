@@ -20,7 +20,7 @@ struct FrameHeader {
 }  // namespace
 
 void Film::save_frames(const std::string& path, const std::string& parameters) const {
-  if (!settings_.ranks.is_first) return;
+  if (!settings_.processes.is_first) return;
   std::vector<std::uint8_t> bytes;
   for (const auto& [step, frame] : frames_) {
     const FrameHeader header{step, settings_.zoom, std::ssize(frame.pixels), frame.size.width,
@@ -34,7 +34,7 @@ void Film::save_frames(const std::string& path, const std::string& parameters) c
 }
 
 void Film::restore_frames(const std::string& path, const std::string& parameters) {
-  if (!settings_.ranks.is_first) return;
+  if (!settings_.processes.is_first) return;
   const pskel::Array<std::uint8_t, 1> bytes =
       pskel::load_checkpoint<std::uint8_t, 1>(path, parameters);
   std::span<const std::uint8_t> rest = bytes.span();
@@ -62,7 +62,7 @@ void Film::start_at(std::int64_t step) {
   frames_.erase(frames_.lower_bound(step), frames_.end());
   const std::int64_t age = frames_.empty() ? 0 : step - frames_.begin()->first;
   first_step_ =
-      step - static_cast<std::int64_t>(settings_.ranks.greatest(static_cast<double>(age)));
+      step - static_cast<std::int64_t>(settings_.processes.greatest(static_cast<double>(age)));
 
   std::vector<std::int64_t> due;
   for (; next_step() < step; ++taken_) due.push_back(next_step());
@@ -82,7 +82,7 @@ std::int64_t Film::next_step() const {
 }
 
 void Film::take(std::int64_t step, const Picture& picture) {
-  if (!settings_.animation.empty() && settings_.ranks.is_first)
+  if (!settings_.animation.empty() && settings_.processes.is_first)
     frames_[step] = make_frame(enlarge(picture, settings_.zoom));
   ++taken_;
 }
@@ -90,10 +90,10 @@ void Film::take(std::int64_t step, const Picture& picture) {
 Output Film::output() const {
   return {settings_.animation,
           [this] {
-            if (settings_.ranks.is_first) check_animation_path(settings_.animation);
+            if (settings_.processes.is_first) check_animation_path(settings_.animation);
           },
           [this] {
-            if (settings_.ranks.is_first) save_animation(settings_.animation, frames_);
+            if (settings_.processes.is_first) save_animation(settings_.animation, frames_);
           }};
 }
 

@@ -11,7 +11,7 @@
 
 namespace app {
 
-// Only the first rank holds frames, but every rank knows when they are due.
+// Only the first process holds frames, but every process knows when they are due.
 class Film {
  public:
   explicit Film(const Settings& settings) : settings_(settings) {}

@@ -6,7 +6,7 @@ namespace app {
 
 bool Saver::attempt(const std::function<void()>& save) {
   try {
-    ranks_.together(save);
+    processes_.together(save);
     return true;
   } catch (const std::exception& error) {
     if (failures_.find(error.what()) == std::string::npos)

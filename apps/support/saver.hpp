@@ -4,22 +4,22 @@
 #include <functional>
 #include <string>
 
-#include "support/ranks.hpp"
+#include "support/processes.hpp"
 
 namespace app {
 
 class Saver {
  public:
-  explicit Saver(const Ranks& ranks) : ranks_(ranks) {}
+  explicit Saver(const Processes& processes) : processes_(processes) {}
 
-  // Returns whether it worked, in every rank alike. An error is kept, and not thrown.
+  // Returns whether it worked, in every process alike. An error is kept, and not thrown.
   bool attempt(const std::function<void()>& save);
 
   // Each different error so far, on one line.
   const std::string& failures() const { return failures_; }
 
  private:
-  const Ranks& ranks_;
+  const Processes& processes_;
   std::string failures_;
 };
 

@@ -31,7 +31,7 @@ struct Settings {
   std::int64_t checkpoint_every = 0;
   bool resumes = false;
   bool overwrites = false;
-  Ranks ranks;
+  Processes processes;
 };
 
 // The settings hold the app's defaults. `output_help` says what --output gets.

@@ -10,6 +10,7 @@ foreach(number RANGE 1 8)
 endforeach()
 
 if(PSKEL_HAS_MPI)
-  add_lesson(lesson-8.3-ranks mpi ${PSKEL_LAUNCH} 3 $<TARGET_FILE:pskel-lesson-8>)
-  set_property(TEST lesson-8 lesson-8.3-ranks APPEND PROPERTY ENVIRONMENT ${PSKEL_LAUNCH_ENVIRONMENT})
+  add_lesson(lesson-8.3-processes mpi ${PSKEL_LAUNCH} 3 $<TARGET_FILE:pskel-lesson-8>)
+  set_property(TEST lesson-8 lesson-8.3-processes
+    APPEND PROPERTY ENVIRONMENT ${PSKEL_LAUNCH_ENVIRONMENT})
 endif()

@@ -1,5 +1,5 @@
-// Lets pskel-heat share its grid among MPI ranks, where it was built with MPI. Each function has a
-// form for a grid that one process holds, and one for a grid that several do.
+// Lets pskel-heat share its grid among MPI processes, where it was built with MPI. Each function
+// has a form for a grid that one process holds, and one for a grid that several do.
 #pragma once
 
 #include <cstdlib>
@@ -9,7 +9,7 @@
 #include <pskel/mpi.hpp>
 #endif
 
-#include "support/ranks.hpp"
+#include "support/processes.hpp"
 #include "support/size.hpp"
 #include "support/state.hpp"
 
@@ -29,7 +29,7 @@ struct Alone {
 };
 
 // A launch that cannot work is reported as any other error is: in one line, in place of the run.
-inline app::Ranks refusing(const std::string& reason) {
+inline app::Processes refusing(const std::string& reason) {
   return {.together = [reason](const auto& /*work*/) { throw pskel::Error(reason); }};
 }
 
@@ -48,7 +48,7 @@ struct Shared {
     return pskel::load<Real, Rank>(MPI_COMM_WORLD, path);
   }
 
-  // It is empty but in the first rank.
+  // It is empty but in the first process.
   static pskel::Array<Real, Rank> whole(const Grid& grid) { return grid.gather(); }
   static pskel::Array<Real, Rank> own(const Grid& grid) { return grid.local(); }
 
@@ -75,22 +75,23 @@ class Launch {
     try {
       session = &session_.emplace();
     } catch (const pskel::Error& error) {
-      ranks = refusing(error.what());
+      processes = refusing(error.what());
       return;
     }
-    ranks = {.count = session->ranks(),
-             .is_first = session->rank() == 0,
-             .is_launched = true,
-             .greatest = [session](double value) { return session->greatest(value); },
-             .together = [session](const std::function<void()>& work) { session->together(work); },
-             .text_of_first =
-                 [session](std::string text) { return broadcast(*session, std::move(text)); }};
+    processes = {
+        .count = session->ranks(),
+        .is_first = session->rank() == 0,
+        .is_launched = true,
+        .greatest = [session](double value) { return session->greatest(value); },
+        .together = [session](const std::function<void()>& work) { session->together(work); },
+        .text_of_first =
+            [session](std::string text) { return broadcast(*session, std::move(text)); }};
   }
 
-  app::Ranks ranks;
+  app::Processes processes;
 
  private:
-  // `greatest` throws if another rank has failed, where MPI_Bcast alone would wait for ever.
+  // `greatest` throws if another process has failed, where MPI_Bcast alone would wait for ever.
   static std::string broadcast(const pskel::MpiSession& session, std::string text) {
     const double own_length = session.rank() == 0 ? static_cast<double>(text.size()) : 0;
     const int length = static_cast<int>(session.greatest(own_length));
@@ -107,17 +108,17 @@ class Launch {
 template <class Real, int Rank>
 using Shared = Alone<Real, Rank>;
 
-// Each rank would do all the work, and write the same files.
+// Each process would do all the work, and write the same files.
 struct Launch {
   Launch() {
     for (const char* const name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
       const char* const count = std::getenv(name);
       if (count != nullptr && std::string_view(count) != "1")
-        ranks = refusing("this was built without MPI: install libopenmpi-dev, and build again");
+        processes = refusing("this was built without MPI: install libopenmpi-dev, and build again");
     }
   }
 
-  app::Ranks ranks;
+  app::Processes processes;
 };
 
 #endif

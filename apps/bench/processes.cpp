@@ -1,5 +1,4 @@
-// Heat on N ranks of one thread, beside one process of N threads, and beside docs/scale.md's model.
-// Start it with `mpirun --bind-to none -n N`.
+// Heat on N processes of one thread, beside one process of N threads and docs/scale.md's model.
 #include <chrono>
 #include <iomanip>
 #include <pskel/mpi.hpp>
@@ -12,7 +11,7 @@ namespace {
 
 using namespace bench;
 
-// Ranks that spin while they wait would take the cores of rank 0's threads.
+// Processes that spin while they wait would take the cores of process 0's threads.
 void wait_quietly() {
   MPI_Request request{};
   MPI_Ibarrier(MPI_COMM_WORLD, &request);
@@ -21,15 +20,15 @@ void wait_quietly() {
   }
 }
 
-// The time for every rank to pass so many bytes to the next, all at once.
+// The time for every process to pass so many bytes to the next, all at once.
 double message_seconds(const pskel::MpiSession& session, int bytes, int times) {
   std::vector<char> out(bytes);
   std::vector<char> in(bytes);
-  const int ranks = session.ranks();
+  const int processes = session.ranks();
   const auto pass_on = [&] {
     for (int done = 0; done < times; ++done) {
-      MPI_Sendrecv(out.data(), bytes, MPI_CHAR, (session.rank() + 1) % ranks, 0, in.data(), bytes,
-                   MPI_CHAR, (session.rank() + ranks - 1) % ranks, 0, MPI_COMM_WORLD,
+      MPI_Sendrecv(out.data(), bytes, MPI_CHAR, (session.rank() + 1) % processes, 0, in.data(),
+                   bytes, MPI_CHAR, (session.rank() + processes - 1) % processes, 0, MPI_COMM_WORLD,
                    MPI_STATUS_IGNORE);
     }
   };
@@ -43,7 +42,7 @@ struct Network {
 };
 
 // The seconds a step, from those that a share takes with no neighbours. The mask's radius is 1, and
-// the ranks are on one machine.
+// the processes are on one machine.
 double model(double alone, Extent share, pskel::Split split, int depth, Network network) {
   double redundancy = 1;
   double messages = 1;
@@ -86,17 +85,17 @@ void measure(const pskel::MpiSession& session, const Settings& settings, Network
   const pskel::Array<float, Rank> result = shared.gather();
   session.together([&] {
     if (pskel::transform_reduce(result, whole, 0L, std::plus(), Disagrees{}, all) > 0)
-      throw pskel::Error("the ranks gave a wrong result");
+      throw pskel::Error("the processes gave a wrong result");
   });
   if (!is_first) return;
   const auto cells = static_cast<double>(shared.size()) / 1e9;
   const double predicted =
       cells / model(cells / rates[2].median, {own.width(), own.height(), own.depth()},
                     shared.split(), depth, network);
-  std::cout << Rank << "D, " << steps << " steps in passes of " << depth << ": ranks "
+  std::cout << Rank << "D, " << steps << " steps in passes of " << depth << ": processes "
             << rates[0].median << ", threads " << rates[1].median << ", shares alone "
-            << rates[2].median << ", model " << predicted << "; ranks / threads "
-            << rates[0].median / rates[1].median << ", ranks / model "
+            << rates[2].median << ", model " << predicted << "; processes / threads "
+            << rates[0].median / rates[1].median << ", processes / model "
             << rates[0].median / predicted << '\n';
 }
 
@@ -104,8 +103,8 @@ void measure(const pskel::MpiSession& session, const Settings& settings, Network
 
 int main(int argc, char** argv) {
   Settings settings{.options = {}, .repeats = 3};
-  app::CommandLine flags("pskel-bench-ranks", "Measures heat on MPI ranks beside as many threads.",
-                         "--repeats 5");
+  app::CommandLine flags("pskel-bench-ranks",
+                         "Measures heat on MPI processes beside as many threads.", "--repeats 5");
   flags.add_count("--repeats", settings.repeats, "How often to time each thing");
   flags.add_number("--scale", settings.scale, "Multiplies each grid's extents");
 
@@ -118,9 +117,9 @@ int main(int argc, char** argv) {
     const Network network{message_seconds(session, 8, 1000),
                           large / message_seconds(session, large, 20)};
     if (session.rank() == 0) {
-      std::cout << std::setprecision(3) << session.ranks() << " ranks; latency "
+      std::cout << std::setprecision(3) << session.ranks() << " processes; latency "
                 << network.latency * 1e6 << " us, bandwidth " << network.bandwidth / 1e9
-                << " GB/s a rank; rates in Gcell/s, each the median of " << settings.repeats
+                << " GB/s a process; rates in Gcell/s, each the median of " << settings.repeats
                 << '\n';
     }
     const auto plane = static_cast<int>(16000 * settings.scale);

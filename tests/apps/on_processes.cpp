@@ -6,16 +6,17 @@ using namespace test;
 
 namespace {
 
-Outcome launch(int ranks, const std::string& words) {
-  return run_command(PSKEL_LAUNCH " " + std::to_string(ranks) + " '" PSKEL_APPS_FOLDER "'/pskel-" +
-                     words + " --device " + std::string(to_string(device())));
+Outcome launch(int processes, const std::string& words) {
+  return run_command(PSKEL_LAUNCH " " + std::to_string(processes) +
+                     " '" PSKEL_APPS_FOLDER "'/pskel-" + words + " --device " +
+                     std::string(to_string(device())));
 }
 
 }  // namespace
 
-TEST_SUITE_BEGIN("apps on ranks");
+TEST_SUITE_BEGIN("apps on processes");
 
-TEST_CASE("several ranks write the files that one process writes, and one of them prints") {
+TEST_CASE("several processes write the files that one process writes, and one of them prints") {
   const ScratchFolder folder;
   save("in.npy", noise<double>(31, 17, 9));
   const std::array<std::string, 4> runs{
@@ -41,7 +42,7 @@ TEST_CASE("several ranks write the files that one process writes, and one of the
   CHECK(count_of(launch(2, "heat --help").out, "Examples:") == 1);
 }
 
-TEST_CASE("a checkpoint goes from any count of ranks to any other") {
+TEST_CASE("a checkpoint goes from any count of processes to any other") {
   const ScratchFolder folder;
   const std::string heat = "heat-reproducible --size 50x40 --output out.npy --steps ";
   const std::string kept = " --checkpoint run.state --checkpoint-every 7";
@@ -53,7 +54,7 @@ TEST_CASE("a checkpoint goes from any count of ranks to any other") {
   CHECK(read_file("out.npy") == unbroken);
 }
 
-TEST_CASE("an error ends every rank, with one message") {
+TEST_CASE("an error ends every process, with one message") {
   const ScratchFolder folder;
   for (const std::string words : {"--stpes 3", "--input absent.npy",
                                   "--size 9x9 --output absent/out.png", "--size 9x9 --watch"}) {
@@ -64,11 +65,11 @@ TEST_CASE("an error ends every rank, with one message") {
   }
 }
 
-TEST_CASE("ranks that were given different flags all end, and the message names the flag") {
+TEST_CASE("processes that were given different flags all end, and the message names the flag") {
   const ScratchFolder folder;
   const std::string heat = "heat --size 40x30 ";
   const std::array<std::array<std::string, 3>, 6> cases{
-      {{"--steps 5", "--steps 6", "differ in --steps: '6' here, but '5' in rank 0"},
+      {{"--steps 5", "--steps 6", "differ in --steps: '6' here, but '5' in process 0"},
        {"--alpha 0.1", "--alpha 0.2", "differ in --alpha"},
        {"", "--boundary periodic", "differ in --boundary: 'periodic' here, but not given"},
        {"--output a.npy", "--output b.npy", "differ in --output"},
@@ -86,10 +87,10 @@ TEST_CASE("ranks that were given different flags all end, and the message names 
   }
 }
 
-TEST_CASE("on ranks too, overflow is an error, and checkpoints and films are kept") {
+TEST_CASE("on processes too, overflow is an error, and checkpoints and films are kept") {
   const ScratchFolder folder;
   Array<float, 2> cells(4, 40);
-  cells(1, 39) = cells(3, 39) = 3e38F;  // Only the last rank sees them.
+  cells(1, 39) = cells(3, 39) = 3e38F;  // Only the last process sees them.
   save("in.npy", cells);
   CHECK(holds(launch(2, "heat --input in.npy --steps 2").err, "a cell has overflowed"));
   CHECK(folder.entries() == 1);
@@ -105,9 +106,9 @@ TEST_CASE("on ranks too, overflow is an error, and checkpoints and films are kep
 
 TEST_CASE("the SIGCONT with which mpirun begins to end a job brings a checkpoint") {
   const ScratchFolder folder;
-  write_file("rank.sh", "echo $$ >>pids; exec '" PSKEL_APPS_FOLDER
-                        "'/pskel-heat --size 40x30 --steps 999999999999 --checkpoint s \"$@\"");
-  const Outcome outcome = run_command("{ " PSKEL_LAUNCH " 2 sh rank.sh --device " +
+  write_file("process.sh", "echo $$ >>pids; exec '" PSKEL_APPS_FOLDER
+                           "'/pskel-heat --size 40x30 --steps 999999999999 --checkpoint s \"$@\"");
+  const Outcome outcome = run_command("{ " PSKEL_LAUNCH " 2 sh process.sh --device " +
                                       std::string(to_string(device())) + R"( & }
       for try in $(seq 1000); do
         sleep 0.1
