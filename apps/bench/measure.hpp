@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
-#include <pskel/skeletons/options.hpp>
+#include <pskel/planning/options.hpp>
 #include <string>
 #include <vector>
 

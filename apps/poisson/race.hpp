@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <pskel/skeletons/report.hpp>
+#include <pskel/execution/report.hpp>
 #include <string>
 #include <vector>
 

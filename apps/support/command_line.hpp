@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <pskel/skeletons/options.hpp>
+#include <pskel/planning/options.hpp>
 #include <string>
 #include <vector>
 

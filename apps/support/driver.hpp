@@ -4,7 +4,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <pskel/skeletons/report.hpp>
+#include <pskel/execution/report.hpp>
 #include <vector>
 
 #include "support/facts.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <pskel/skeletons/report.hpp>
+#include <pskel/execution/report.hpp>
 #include <string>
 #include <string_view>
 #include <variant>

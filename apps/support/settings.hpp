@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <pskel/skeletons/options.hpp>
+#include <pskel/planning/options.hpp>
 #include <string>
 
 #include "support/command_line.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "classic/registry.hpp"
-#include "pskel/classic/adapter/job.hpp"
+#include "pskel/classic/adapter/call.hpp"
 
 namespace pskel::detail::classic {
 
@@ -26,17 +26,17 @@ class ScratchGrid {
 
 void copy_on_host(const Handle& to, const Handle& from);
 
-// Checks the job, and gives `take_steps` its grids. Then it leaves the result in the output.
-void with_grids(const Job& job, const std::function<void(const Pair&)>& take_steps);
+// Checks the call, and gives `take_steps` its grids. Then it leaves the result in the output.
+void with_grids(const Call& call, const std::function<void(const Pair&)>& take_steps);
 
 // The cells that the kernel is called for.
-Box computed_cells(const Job& job);
+Box computed_cells(const Call& call);
 
 // `cells`, and all that so many steps reach from them.
-Box reached_from(const Box& cells, const Job& job, std::size_t steps);
+Box reached_from(const Box& cells, const Call& call, std::size_t steps);
 
 // Step `number` of those `cells` that are computed. A part of the grid is always checked, since its
 // halo is all that it has of the rest. The whole is checked in the first step and the last.
-Step step_of(const Job& job, const Pair& grids, std::size_t number, const Box& cells);
+Step step_of(const Call& call, const Pair& grids, std::size_t number, const Box& cells);
 
 }  // namespace pskel::detail::classic

@@ -10,8 +10,6 @@
 namespace pskel::detail::classic {
 namespace {
 
-thread_local bool is_unchecked = false;
-
 // As the program writes it. An Array's indices go against the order of memory.
 std::string as_written(Point point, const BadIndex& bad) {
   if (bad.is_args || bad.rank < 2) return to_string(point, larger(bad.rank, 1));
@@ -30,12 +28,6 @@ Box place_in(const Memory& memory, const Handle& handle) {
 }
 
 }  // namespace
-
-// Inlined by a linker, it would show that it is not really const.
-[[gnu::noinline]] bool is_in_fast_loop() { return is_unchecked; }
-
-Unchecked::Unchecked() { is_unchecked = true; }
-Unchecked::~Unchecked() { is_unchecked = false; }
 
 void refuse_index(const BadIndex& bad) {
   const std::string index = as_written(bad.index, bad);

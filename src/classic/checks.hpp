@@ -1,17 +1,9 @@
 // The host's side of the checks on classic kernels.
 #pragma once
 
-#include "pskel/classic/adapter/job.hpp"
+#include "pskel/classic/adapter/call.hpp"
 
 namespace pskel::detail::classic {
-
-// While it lives, this thread may run a fast loop.
-struct Unchecked {
-  Unchecked();
-  ~Unchecked();
-  Unchecked(const Unchecked&) = delete;
-  Unchecked& operator=(const Unchecked&) = delete;
-};
 
 [[noreturn]] void refuse_changed_arguments();
 

@@ -1,26 +1,22 @@
 #include "classic/cpu_runs.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "classic/buffers.hpp"
 #include "classic/checks.hpp"
-#include "engines/boxes.hpp"
+#include "containers/index_check.hpp"
 #include "engines/openmp/team.hpp"
-#include "pskel/runtime/device.hpp"
-#include "skeletons/admission.hpp"
+#include "planning/choice.hpp"
+#include "planning/tuning.hpp"
+#include "skeletons/checks.hpp"
 
 namespace pskel::detail::classic {
 namespace {
 
-// An index that follows from a cell's position is at its extremes near the edges. A few cells are
-// checked there, since a kernel may treat the outermost ones apart.
-constexpr Index checked_rim = 8;
-
-void alternate(const Job& job, const CpuKernel& take_step) {
-  with_grids(job, [&](const Pair& grids) {
-    for (std::size_t step = 0; step < job.steps; ++step) {
-      take_step(step_of(job, grids, step, {{}, job.input.extent}));
+void alternate(const Call& call, const CpuKernel& take_step) {
+  with_grids(call, [&](const Pair& grids) {
+    for (std::size_t step = 0; step < call.steps; ++step) {
+      take_step(step_of(call, grids, step, {{}, call.input.extent}));
     }
   });
 }
@@ -31,7 +27,7 @@ int threads_for(std::size_t asked) {
   const auto threads =
       static_cast<int>(std::clamp<Index>(static_cast<Index>(asked), -1, INT32_MAX));
   check_options({.threads = threads});
-  return threads > 0 ? threads : cpu_info().threads;
+  return threads_on(Device::openmp, {.threads = threads});
 }
 
 // Each thread takes one slab, cut across the slowest axis that has enough cells for all.
@@ -44,20 +40,22 @@ void step_on_threads(const CpuKernel& kernel, const Step& step, int threads) {
       return step.cells.begin[axis] + size[axis] * thread / omp_get_num_threads();
     };
     const int thread = omp_get_thread_num();
-    std::optional<Unchecked> unchecked;
-    if (!step.is_checked) unchecked.emplace();
+    const CheckingScope scope(step.is_checked ? Checking::at_once : Checking::done);
     kernel({step.input, step.output, step.cells.with(axis, cut(thread), cut(thread + 1)),
             step.is_checked});
   });
 }
 
-void run_in_order(const Job& job, const CpuKernel& kernel) { alternate(job, kernel); }
+void run_in_order(const Call& call, const CpuKernel& kernel) { alternate(call, kernel); }
 
-void run_on_threads(const Job& job, const CpuKernel& kernel, std::size_t threads) {
+void run_on_threads(const Call& call, const CpuKernel& kernel, std::size_t threads) {
   const int team = threads_for(threads);
-  const Point rim{checked_rim, job.rank > 1 ? checked_rim : 0, job.rank > 2 ? checked_rim : 0};
-  alternate(job, [&](const Step& step) {
-    if (step.is_checked) require_separate_grids(step.input, step.output, job.reach);
+  // An index that follows from a cell's position is at its extremes near the edges. A few cells are
+  // checked there, since a kernel may treat the outermost ones apart.
+  constexpr Index checked_rim = tuning::classic_checked_rim;
+  const Point rim{checked_rim, call.rank > 1 ? checked_rim : 0, call.rank > 2 ? checked_rim : 0};
+  alternate(call, [&](const Step& step) {
+    if (step.is_checked) require_separate_grids(step.input, step.output, call.reach);
     const Box inner = step.is_checked ? step.cells.grown(rim * -1) : step.cells;
     const auto take_rim = [&](const Step& slab) {
       for_each_box_around(inner, slab.cells,

@@ -1,7 +1,7 @@
 // A classic kernel on the CPU's threads.
 #pragma once
 
-#include "pskel/classic/adapter/job.hpp"
+#include "pskel/classic/adapter/call.hpp"
 
 namespace pskel::detail::classic {
 

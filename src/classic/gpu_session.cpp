@@ -4,11 +4,10 @@
 #include <utility>
 
 #include "classic/checks.hpp"
-#include "engines/boxes.hpp"
+#include "planning/choice.hpp"
 #include "pskel/runtime/check.hpp"
 #include "pskel/runtime/copy.hpp"
 #include "runtime/text.hpp"
-#include "skeletons/choice.hpp"
 
 namespace pskel::detail::classic {
 namespace {
@@ -38,17 +37,17 @@ std::array<unsigned, 2> block_for(const GpuKernel& kernel, int rank) {
 
 void require_gpu_for(const GpuKernel& kernel, int rank) {
   block_for(kernel, rank);
-  choose_device({.device = Device::cuda}, {kernel.launch != nullptr, false});
+  choose_device({.device = Device::cuda}, kernel.launch != nullptr, {});
 }
 
-GpuSession::GpuSession(const Job& job, const GpuKernel& kernel)
+GpuSession::GpuSession(const Call& call, const GpuKernel& kernel)
     : turn_(one_run_at_a_time),
-      rank_(job.rank),
+      rank_(call.rank),
       kernel_(kernel),
-      mask_entries_(upload(job.mask_entries.host.first,
-                           job.mask_entries.extent.x * job.mask_entries.cell_bytes)),
+      mask_entries_(upload(call.mask_entries.host.first,
+                           call.mask_entries.extent.x * call.mask_entries.cell_bytes)),
       arguments_(upload(kernel.arguments, kernel.argument_bytes)),
-      note_(upload(&no_bad_index, sizeof no_bad_index)) {
+      record_(upload(&no_bad_index, sizeof no_bad_index)) {
   for (const std::shared_ptr<Memory>& memory : live_args()) {
     if (memory->twin.data() == nullptr) {
       throw DeviceError("cannot run on cuda: the GPU had no room for an Args when it was made");
@@ -76,7 +75,7 @@ std::vector<std::byte> GpuSession::download(const Allocation& source) const {
 void GpuSession::report_checks() {
   if (!std::exchange(has_checks_queued_, false)) return;
   BadIndex bad{};
-  std::memcpy(&bad, download(note_).data(), sizeof bad);
+  std::memcpy(&bad, download(record_).data(), sizeof bad);
   if (bad.is_set != 0) refuse_index(bad);
   if (std::memcmp(download(arguments_).data(), kernel_.arguments, kernel_.argument_bytes) != 0) {
     refuse_changed_arguments();
@@ -93,9 +92,9 @@ void GpuSession::queue(const Step& step) {
   if (step.is_checked) block = {checked_threads, 1, 1};
 
   // A launch counts to 65,535 blocks along y and z, and its kernel counts cells in 32 bits.
-  const Tiles launches(step.cells, {Index{1} << 30, block.y * 65535, block.z * 65535});
+  const Tiling launches(step.cells, {Index{1} << 30, block.y * 65535, block.z * 65535});
   for (Index number = 0; number < launches.count(); ++number) {
-    const Point blocks = Tiles(launches[number], block).counts();
+    const Point blocks = Tiling(launches[number], block).counts;
     kernel_.launch({step.input, step.output, launches[number], step.is_checked},
                    {{static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y),
                      static_cast<unsigned>(blocks.z)},
@@ -103,7 +102,7 @@ void GpuSession::queue(const Step& step) {
                     transfers.stream,
                     mask_entries_.data(),
                     arguments_.data(),
-                    static_cast<BadIndex*>(note_.data())});
+                    static_cast<BadIndex*>(record_.data())});
     check_last_error("launching a classic kernel");
   }
 }

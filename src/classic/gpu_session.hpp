@@ -14,7 +14,7 @@ void require_gpu_for(const GpuKernel& kernel, int rank);
 class GpuSession {
  public:
   // Uploads them.
-  GpuSession(const Job& job, const GpuKernel& kernel);
+  GpuSession(const Call& call, const GpuKernel& kernel);
 
   // Queues the kernel on `transfers.stream`.
   void queue(const Step& step);
@@ -41,7 +41,7 @@ class GpuSession {
   const GpuKernel& kernel_;
   Allocation mask_entries_;
   Allocation arguments_;
-  Allocation note_;  // A BadIndex.
+  Allocation record_;  // A BadIndex.
   bool has_checks_queued_ = false;
   std::vector<SentArgs> args_;
 };

@@ -29,7 +29,7 @@ Allocation twin_for_args(std::size_t bytes) {
   }
 }
 
-void copy_all(const Block& to, const Block& from, Point extent) {
+void copy_all(const Patch& to, const Patch& from, Point extent) {
   Transfers transfers;
   copy_piece(to, from, {{{}, extent}, {}}, transfers);
   if (to.side == Side::device || from.side == Side::device) wait_for(transfers.stream);
@@ -121,7 +121,7 @@ Handle slice_of(const Handle& source, Point corner, Point extent) {
   }
   const auto from_corner = [&](Cells cells) -> Cells {
     if (cells.first == nullptr || extent.volume() == 0) return {};
-    cells.first = block_of(source, cells).patch.address(corner, source.cell_bytes);
+    cells.first = patch_of(source, cells).address(corner);
     return cells;
   };
   Handle slice = source;
@@ -137,20 +137,20 @@ void copy_host_cells(const Handle& to, const Handle& from) {
   require_cells(to, "the destination of a copy");
   require_cells(from, "the source of a copy");
   if (to.host.block != from.host.block) {
-    return copy_all(block_of(to, to.host), block_of(from, from.host), to.extent);
+    return copy_all(patch_of(to, to.host), patch_of(from, from.host), to.extent);
   }
   // Two slices of one array may overlap.
   const Allocation cells(Space::host, bytes_of(from));
-  const Block between{cells.data(), {{}, from.extent}, Side::host, from.cell_bytes};
-  copy_all(between, block_of(from, from.host), to.extent);
-  copy_all(block_of(to, to.host), between, to.extent);
+  const Patch between = Patch::dense(cells.data(), {{}, from.extent}, from.cell_bytes);
+  copy_all(between, patch_of(from, from.host), to.extent);
+  copy_all(patch_of(to, to.host), between, to.extent);
 }
 
 void copy_to_device(Handle& handle) {
   if (handle.is_args) return;
   require_cells(handle, "the source of copyToDevice");
   allocate_device(handle);
-  copy_all(block_of(handle, handle.device), block_of(handle, handle.host), handle.extent);
+  copy_all(patch_of(handle, handle.device), patch_of(handle, handle.host), handle.extent);
 }
 
 void copy_from_device(const Handle& to, const Handle& from) {
@@ -160,7 +160,7 @@ void copy_from_device(const Handle& to, const Handle& from) {
   if (from.extent.volume() > 0 && !is_live(from.device)) {
     throw Error("the source of a copy has no cells on the device: call copyToDevice first");
   }
-  copy_all(block_of(to, to.host), block_of(from, from.device), to.extent);
+  copy_all(patch_of(to, to.host), patch_of(from, from.device), to.extent);
 }
 
 }  // namespace pskel::detail::classic

@@ -63,13 +63,11 @@ bool has_cells_on_gpu() {
   });
 }
 
-Block block_of(const Handle& handle, const Cells& cells) {
+Patch patch_of(const Handle& handle, const Cells& cells) {
   const std::shared_ptr<Memory> memory = find_memory(cells.block);
   const bool is_on_gpu = memory && memory->cells.space() == Space::device;
-  Block block{
-      cells.first, {{}, handle.extent}, is_on_gpu ? Side::device : Side::host, handle.cell_bytes};
-  block.patch.strides = cells.strides;
-  return block;
+  return {
+      cells.first, {}, cells.strides, {}, handle.cell_bytes, is_on_gpu ? Side::device : Side::host};
 }
 
 }  // namespace pskel::detail::classic

@@ -30,6 +30,6 @@ std::vector<std::shared_ptr<Memory>> live_args();
 bool has_cells_on_gpu();
 
 // One side of a container, for copy_piece.
-Block block_of(const Handle& handle, const Cells& cells);
+Patch patch_of(const Handle& handle, const Cells& cells);
 
 }  // namespace pskel::detail::classic

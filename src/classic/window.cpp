@@ -2,9 +2,8 @@
 
 namespace pskel::detail::classic {
 
-Window::Window(GpuSession& session, const Job& job, Index cells) : session_(session), job_(job) {
-  for (Allocation& grid : memory_) grid = Allocation(Space::device, cells * job.input.cell_bytes);
-}
+Window::Window(GpuSession& session, const Call& call, Index cells)
+    : session_(session), call_(call), memory_({{call.input.cell_bytes}}, cells, Side::device) {}
 
 void Window::load(const Pair& grids, const Box& stored) {
   stored_ = stored;
@@ -12,29 +11,26 @@ void Window::load(const Pair& grids, const Box& stored) {
 }
 
 void Window::take_step(std::size_t step, const Box& cells) {
-  session_.queue(step_of(job_, {whole_grid(0), whole_grid(1)}, step, cells));
+  session_.queue(step_of(call_, {whole_grid(0), whole_grid(1)}, step, cells));
 }
 
 void Window::send(const Pair& grids, std::size_t side, const Box& cells) {
-  copy_piece(block(side), block_of(grids[side], grids[side].host), {cells, {}}, session_.transfers);
+  copy_piece(patch(side), patch_of(grids[side], grids[side].host), {cells, {}}, session_.transfers);
 }
 
 void Window::fetch(const Pair& grids, std::size_t side, const Box& cells) {
   session_.report_checks();
-  copy_piece(block_of(grids[side], grids[side].host), block(side), {cells, {}}, session_.transfers);
+  copy_piece(patch_of(grids[side], grids[side].host), patch(side), {cells, {}}, session_.transfers);
 }
 
-Block Window::block(std::size_t side) const {
-  return {memory_[side].data(), stored_, Side::device, job_.input.cell_bytes};
+Patch Window::patch(std::size_t side) const {
+  return Patch::dense(memory_.layer(side), stored_, call_.input.cell_bytes, Side::device);
 }
 
 // Its first cell is where the grid's first would be, which may be far outside the memory.
 Handle Window::whole_grid(std::size_t side) const {
-  const Strides strides = dense_strides(stored_.size());
-  const std::uintptr_t first = reinterpret_cast<std::uintptr_t>(memory_[side].data()) -
-                               strides.offset(stored_.begin) * job_.input.cell_bytes;
-  Handle grid = side == 0 ? job_.input : job_.output;
-  grid.device = {reinterpret_cast<void*>(first), strides};  // NOLINT(performance-no-int-to-ptr)
+  Handle grid = side == 0 ? call_.input : call_.output;
+  grid.device = {patch(side).address({}), patch(side).strides};
   return grid;
 }
 

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "classic/gpu_session.hpp"
+#include "engines/turning_grids.hpp"
 
 namespace pskel::detail::classic {
 
 class Window {
  public:
   // With room for so many cells of each grid.
-  Window(GpuSession& session, const Job& job, Index cells);
+  Window(GpuSession& session, const Call& call, Index cells);
 
   // The output goes up too: it has a ring of its own, and a kernel need not write every cell.
   void load(const Pair& grids, const Box& stored);
@@ -20,12 +21,12 @@ class Window {
   void fetch(const Pair& grids, std::size_t side, const Box& cells);
 
  private:
-  Block block(std::size_t side) const;
+  Patch patch(std::size_t side) const;
   Handle whole_grid(std::size_t side) const;
 
   GpuSession& session_;
-  const Job& job_;
-  std::array<Allocation, 2> memory_;
+  const Call& call_;
+  TurningGrids memory_;
   Box stored_;
 };
 

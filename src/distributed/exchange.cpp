@@ -1,60 +1,214 @@
-#include "distributed/exchange.hpp"
+// A run over several processes. Each has one part, or none if it holds no cells. A halo comes from
+// the processes that own its cells, which may be any, since it may be wider than a share. A GPU's
+// cells go through the host.
+#include <cstring>
+
+#include "distributed/machine.hpp"
+#include "distributed/mpi_share.hpp"
+#include "execution/parts.hpp"
+#include "planning/tuning.hpp"
+#include "pskel/runtime/error.hpp"
 
 namespace pskel::detail {
+namespace {
 
-Exchange::Exchange(const MpiShare& share, const Domain& whole, std::int64_t round_steps, Side side,
-                   std::size_t cell_bytes)
-    : team_(share.team()) {
-  // Both ends list a pair's pieces in one order, and so their messages match. A rank may be its own
-  // neighbour, through a periodic axis.
-  const auto add = [&](std::vector<Message>& messages, int rank, const Box& receiver,
-                       const Box& sender) {
-    if (receiver.empty()) return;
-    for (const Piece& piece : pieces_of(whole, with_halo(whole, receiver, round_steps), sender)) {
-      if (piece.cells != receiver) messages.push_back({rank, piece});
+// What the probes record in one advance, as a table that is zero but for this process's own probes.
+class OwnTraces final : public Traces {
+ public:
+  OwnTraces(Traces& all, std::size_t cell_bytes, Index most_steps)
+      : all_(all),
+        cell_bytes_(cell_bytes),
+        memory_(Space::host, most_steps * all.points.size() * cell_bytes) {
+    points = all.points;
+  }
+
+  void reserve(Index /*steps*/) override {}
+
+  void add(std::size_t point, const void* cells, Index stride, Index steps) override {
+    const Patch column{const_cast<void*>(cells), {}, {stride, 0}, {}, cell_bytes_};
+    for (Index step = 0; step < steps; ++step) {
+      std::memcpy(table().address({static_cast<Index>(point), step, 0}),
+                  column.address({0, step, 0}), cell_bytes_);
     }
+  }
+
+  void share_with_all(Team& team, Index steps) {
+    const std::size_t bytes = steps * points.size() * cell_bytes_;
+    team.combine(memory_.data(), bytes, MPI_BYTE, MPI_BOR);
+    for (Index point = 0; point < std::ssize(points); ++point) {
+      all_.add(point, table().address({point, 0, 0}), std::ssize(points), steps);
+    }
+    if (bytes > 0) std::memset(memory_.data(), 0, bytes);
+  }
+
+ private:
+  Patch table() const { return {memory_.data(), {}, {std::ssize(points), 0}, {}, cell_bytes_}; }
+
+  Traces& all_;
+  std::size_t cell_bytes_;
+  Allocation memory_;
+};
+
+// Once any process has posted its messages, all must. So one that fails goes on trading halos up to
+// the next roll call, or the others would wait for ever.
+class MpiExchange final : public Exchange {
+ public:
+  MpiExchange(const MpiShare& share, const Program& program, const Run& run,
+              std::int64_t round_steps, Transfers& transfers)
+      : team_(share.team()), sizes_(program.cells), run_(run), transfers_(transfers) {
+    // Both ends list a pair's pieces in one order, and so their messages match. A process may be
+    // its own neighbour, through a periodic axis.
+    const Domain& whole = program.domain;
+    const auto add = [&](std::vector<Message>& messages, int process, const Box& to,
+                         const Box& from) {
+      if (to.empty()) return;
+      for (const Piece& piece : pieces_of(whole, with_halo(whole, to, round_steps), from)) {
+        if (piece.cells == to) continue;
+        messages.push_back({process, piece, message_cells_});
+        message_cells_ += piece.cells.size().volume();
+      }
+    };
+    for (int process = 0; process < team_.size(); ++process) {
+      add(outgoing_, process, share.box(process), share.owned);
+      add(incoming_, process, share.owned, share.box(process));
+    }
+  }
+
+  Traces* own_traces(Traces* all) override {
+    return all != nullptr ? &traces_.emplace(*all, sizes_.grid(), longest_advance(run_)) : nullptr;
+  }
+
+  void load(const PartList& parts) override {
+    is_on_gpu_ = !parts.empty() && parts.front()->side() == Side::device;
+    buffers_ = Allocation(is_on_gpu_ ? Space::pinned : Space::host,
+                          message_cells_ * std::ranges::max(sizes_.layers));
+    check_machine_memory(team_);  // Before any page is touched.
+    Exchange::load(parts);
+    for (layer_ = 0; layer_ < sizes_.layers.size(); ++layer_) {
+      send(parts, 1);
+      receive(parts);
+    }
+    layer_ = 0;
+  }
+
+  void send(const PartList& parts, std::int64_t rounds) override {
+    for (const Message& message : outgoing_) {
+      copy_piece(buffer_of(message), parts.front()->layer(layer_), message.piece, transfers_);
+    }
+    // The last round's copies out of the incoming buffers must be over too.
+    if (is_on_gpu_) wait_for(transfers_.stream);
+    if (rounds_owed_ == 0) {
+      team_.roll_call();
+      rounds_owed_ = smaller(rounds, tuning::rounds_between_roll_calls);
+    }
+    post_messages();
+  }
+
+  void receive(const PartList& parts) override {
+    team_.wait_for_messages();
+    for (const Message& message : incoming_) {
+      copy_piece(parts.front()->layer(layer_), buffer_of(message), {message.piece.cells, {}},
+                 transfers_);
+    }
+  }
+
+  // That repeats some work where the interior meets the rest. On one machine's CPU it would gain
+  // nothing, since the cores themselves copy the messages.
+  bool overlaps() const override {
+    return is_on_gpu_ || team_.size_on_machine() < team_.size() ||
+           run_.hints.overrides.round_steps > 0;
+  }
+
+  void conclude(std::int64_t steps) override {
+    if (traces_) traces_->share_with_all(team_, steps);
+    team_.roll_call();
+  }
+
+  void abandon() override {
+    for (team_.wait_for_messages(); rounds_owed_ > 0; team_.wait_for_messages()) post_messages();
+  }
+
+  Change total(Change own) override {
+    const std::vector<std::byte> all = team_.gather_for_all(std::as_bytes(std::span(&own, 1)));
+    Change sum;
+    for (std::size_t at = 0; at < all.size(); at += sizeof(Change)) {
+      std::memcpy(&own, &all[at], sizeof(own));
+      sum = merged(sum, own);
+    }
+    return sum;
+  }
+
+  int processes() const override { return team_.size(); }
+
+ private:
+  struct Message {
+    int process;
+    Piece piece;
+    Index first_cell;  // In the buffers.
   };
-  for (int rank = 0; rank < team_.size(); ++rank) {
-    add(outgoing_, rank, share.box(rank), share.owned);
-    add(incoming_, rank, share.owned, share.box(rank));
+
+  Patch buffer_of(const Message& message) const {
+    const Patch all = Patch::dense(buffers_.data(), {}, sizes_.layers[layer_]);
+    return Patch::dense(all.address({message.first_cell, 0, 0}), message.piece.cells,
+                        all.cell_bytes);
   }
 
-  std::size_t bytes = 0;
-  for (const auto* messages : {&outgoing_, &incoming_}) {
-    for (const Message& message : *messages)
-      bytes += message.piece.cells.size().volume() * cell_bytes;
+  std::span<std::byte> bytes_of(const Message& message) const {
+    return {buffer_of(message).address(message.piece.cells.begin),
+            message.piece.cells.size().volume() * sizes_.layers[layer_]};
   }
-  buffers_ = Allocation(side == Side::device ? Space::pinned : Space::host, bytes);
-  auto* next = static_cast<std::byte*>(buffers_.data());
-  for (auto* messages : {&outgoing_, &incoming_}) {
-    for (Message& message : *messages) {
-      message.buffer = std::exchange(next, next + message.piece.cells.size().volume() * cell_bytes);
-    }
-  }
-}
 
-void Exchange::pack(const Block& cells, Transfers& transfers) {
-  for (const auto& [rank, piece, buffer] : outgoing_) {
-    copy_piece({buffer, piece.cells, Side::host, cells.cell_bytes}, cells, piece, transfers);
+  void post_messages() {
+    --rounds_owed_;
+    for (const Message& message : incoming_)
+      team_.start_receiving(bytes_of(message), message.process);
+    for (const Message& message : outgoing_)
+      team_.start_sending(bytes_of(message), message.process);
   }
-  // The last round's copies out of the incoming buffers must be over too.
-  if (cells.side == Side::device) wait_for(transfers.stream);
-}
 
-void Exchange::start(std::size_t cell_bytes) {
-  for (const auto& [rank, piece, buffer] : incoming_) {
-    team_.start_receiving({buffer, piece.cells.size().volume() * cell_bytes}, rank);
-  }
-  for (const auto& [rank, piece, buffer] : outgoing_) {
-    team_.start_sending({buffer, piece.cells.size().volume() * cell_bytes}, rank);
-  }
-}
+  Team& team_;
+  const CellSizes& sizes_;
+  const Run& run_;
+  Transfers& transfers_;
+  std::vector<Message> outgoing_;
+  std::vector<Message> incoming_;
+  Index message_cells_ = 0;
+  Allocation buffers_;
+  std::optional<OwnTraces> traces_;
+  bool is_on_gpu_ = false;
+  std::size_t layer_ = 0;  // Whose halo is being traded. After the start it is the grid's.
+  std::int64_t rounds_owed_ = 0;
+};
 
-void Exchange::unpack(const Block& cells, Transfers& transfers) {
-  for (const auto& [rank, piece, buffer] : incoming_) {
-    copy_piece(cells, {buffer, piece.cells, Side::host, cells.cell_bytes}, {piece.cells, {}},
-               transfers);
+}  // namespace
+
+std::unique_ptr<Stepper> MpiShare::make_stepper(const Program& program, const Run& run,
+                                                Device device, Transfers& transfers) {
+  if (device == Device::hybrid) {
+    throw DeviceError(
+        "each process runs on one device: choose openmp or cuda, which may differ by process");
   }
+  // A first part, with the least halo, only says how many steps a round suit this process.
+  std::int64_t wanted = 0;
+  if (!owned.empty()) {
+    Part trial(program, run, device, owned, 1, transfers);
+    const int levels = trial.planner().plan(longest_advance(run)).front().levels;
+    wanted = larger<Index>(levels / program.domain.stages, tuning::least_mpi_round_steps);
+  }
+  team_->combine(&wanted, 1, MPI_INT64_T, MPI_MAX);
+  Index thinnest = INT32_MAX;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (counts_[axis] > 1) thinnest = smaller(thinnest, whole.extent[axis] / counts_[axis]);
+  }
+  const std::int64_t round_steps = steps_a_round(program.domain, run, wanted, thinnest);
+
+  PartList parts;
+  if (!owned.empty()) {
+    parts.push_back(std::make_unique<Part>(program, run, device, owned, round_steps, transfers));
+  }
+  return make_parts_stepper(
+      program, run, std::move(parts), round_steps,
+      std::make_unique<MpiExchange>(*this, program, run, round_steps, transfers), transfers);
 }
 
 }  // namespace pskel::detail

@@ -22,7 +22,9 @@ bool is_npy(const std::filesystem::path& path) {
   return format != nullptr && format->extension == ".npy";
 }
 
-Runs runs_of(const Share& share) { return Runs(intervals_of(share.owned, share.whole.extent)); }
+Stretches stretches_of(const Share& share) {
+  return Stretches(intervals_of(share.owned, share.whole.extent));
+}
 
 Index place_in(const InputFile& file, const std::filesystem::path& path) {
   return static_cast<Index>(std::filesystem::file_size(path) - file.bytes_left());
@@ -40,15 +42,16 @@ Terms terms_of_cells(CellFormat format) {
 }
 
 std::uint32_t crc_of_shares(const Operand& operand) {
-  const Runs runs = runs_of(*operand.share);
+  const Stretches stretches = stretches_of(*operand.share);
   const std::span cells = own_bytes(operand);
   const std::size_t cell_bytes = operand.grid->storage().cell_bytes();
-  const std::size_t run_bytes = runs.length() * cell_bytes;
+  const std::size_t stretch_bytes = stretches.length() * cell_bytes;
   std::uint32_t crc = 0;
-  for (Index run = 0; run < runs.count(); ++run) {
+  for (Index stretch = 0; stretch < stretches.count(); ++stretch) {
     const Index cells_after =
-        operand.share->whole.extent.volume() - runs.start(run) - runs.length();
-    crc ^= crc_share(crc_of(cells.subspan(run * run_bytes, run_bytes)), cells_after * cell_bytes);
+        operand.share->whole.extent.volume() - stretches.start(stretch) - stretches.length();
+    crc ^= crc_share(crc_of(cells.subspan(stretch * stretch_bytes, stretch_bytes)),
+                     cells_after * cell_bytes);
   }
   share_of(operand).team().combine(&crc, 1, MPI_UINT32_T, MPI_BXOR);
   return crc;
@@ -63,7 +66,7 @@ Operand read_npy_shares(MPI_Comm communicator, const std::filesystem::path& path
   const Box owned = operand.share->owned;
   if (owned.empty()) return operand;
 
-  // This rank's box is read as if it were a file of its own. NumPy's last axis is x, or a colour's.
+  // This process's box is read as if it were a file of its own. NumPy's last axis is x or colour.
   std::vector<Interval> intervals;
   int axis = wanted.format.channels == Channels::colour ? -1 : 0;
   for (auto extent = header.shape.rbegin(); extent != header.shape.rend(); ++extent, ++axis) {
@@ -73,7 +76,7 @@ Operand read_npy_shares(MPI_Comm communicator, const std::filesystem::path& path
     *extent = intervals.back().end - intervals.back().begin;
   }
   if (header.fortran_order) std::ranges::reverse(intervals);
-  SharedFile cells(path, O_RDONLY, place_in(file, path), Runs(intervals),
+  SharedFile cells(path, O_RDONLY, place_in(file, path), Stretches(intervals),
                    header.format.cell_bytes());
   read_npy_cells([&](std::span<std::byte> bytes) { cells.read(bytes); }, header, *operand.grid,
                  wanted.format);
@@ -97,8 +100,8 @@ Operand load_shares(MPI_Comm communicator, const std::filesystem::path& path, Ce
     operand = distribute(communicator, all->shape(), split, bytes);
     const Box owned = operand.share->owned;
     Transfers none;
-    copy_piece({operand.grid->write_host(), owned, Side::host, bytes},
-               {all->read_host(), {{}, all->shape().extent}, Side::host, bytes}, {owned, {}}, none);
+    copy_piece(Patch::dense(operand.grid->write_host(), owned, bytes),
+               Patch::dense(all->read_host(), {{}, all->shape().extent}, bytes), {owned, {}}, none);
   });
   return operand;
 }
@@ -112,7 +115,7 @@ void save_shares(const std::filesystem::path& path, const Operand& operand, Cell
       });
     }
     const std::shared_ptr<Grid> all = gather_cells(operand);
-    if (share_of(operand).team().rank() == 0) save_grid(path, *all, format, std::nullopt);
+    if (share_of(operand).team().process() == 0) save_grid(path, *all, format, std::nullopt);
   });
 }
 
@@ -120,7 +123,7 @@ void check_save_shares(const std::filesystem::path& path, const Operand& operand
                        CellFormat format) {
   together(operand, [&] {
     agree(operand, terms_of("check_save_path", path));
-    if (share_of(operand).team().rank() == 0) check_save_grid(path, shape_of(operand), format);
+    if (share_of(operand).team().process() == 0) check_save_grid(path, shape_of(operand), format);
   });
 }
 
@@ -131,7 +134,7 @@ Operand load_checkpoint_shares(MPI_Comm communicator, const std::filesystem::pat
     InputFile file(path);
     const CheckpointHeader header = read_checkpoint_header(file, cell, rank, parameters);
     operand = distribute(communicator, header.shape, split, cell.bytes);
-    SharedFile(path, O_RDONLY, place_in(file, path), runs_of(*operand.share), cell.bytes)
+    SharedFile(path, O_RDONLY, place_in(file, path), stretches_of(*operand.share), cell.bytes)
         .read(
             {static_cast<std::byte*>(operand.grid->write_host()), operand.grid->storage().bytes()});
     header.check_cells(crc_of_shares(operand));

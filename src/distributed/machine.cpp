@@ -26,7 +26,7 @@ void share_machine(Team& team) {
   if (sched_getaffinity(0, sizeof(own), reinterpret_cast<cpu_set_t*>(&own)) != 0)
     throw DeviceError("cannot find out which cores this process may use");
   const std::vector<CoreSet> machine = team.gather_on_machine(own);
-  const int process = team.rank_on_machine();
+  const int process = team.process_on_machine();
 
   if (environment("OMP_NUM_THREADS").empty()) {
     // OpenMP counts the cores, since under OMP_PROC_BIND it has narrowed this thread's mask.

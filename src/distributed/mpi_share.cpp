@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "distributed/machine.hpp"
-#include "distributed/runs.hpp"
+#include "distributed/stretches.hpp"
 #include "distributed/terms.hpp"
 #include "engines/parts.hpp"
 #include "pskel/runtime/error.hpp"
@@ -26,9 +26,11 @@ bool MpiShare::all_agree(bool yes) {
   return answer == 1;
 }
 
-void MpiShare::compare(const Request& request) { team_->roll_call(terms_of(request)); }
+void MpiShare::compare(const char* call, const Run& run, const Program& program) {
+  team_->roll_call(terms_of(call, run, program));
+}
 
-// Every rank folds the same totals in the same order, and so gets the same bits.
+// Every process folds the same totals in the same order, and so gets the same bits.
 void MpiShare::fold(const FoldKernels& kernels, const void* functor, bool is_commutative,
                     const FoldStretch& fold_stretch, void* total) {
   const std::size_t bytes = kernels.total_bytes;
@@ -36,13 +38,13 @@ void MpiShare::fold(const FoldKernels& kernels, const void* functor, bool is_com
                          {"the size of the total", spell(bytes)}} +
                    terms_of(*this));
   const Index cells = owned.size().volume();
-  const Runs runs(is_commutative ? std::vector<Interval>{{cells, 0, cells}}
-                                 : intervals_of(owned, whole.extent));
-  std::vector<Index> own_starts(runs.count());
-  std::vector<std::byte> own_totals(runs.count() * bytes);
-  for (Index run = 0; run < runs.count(); ++run) {
-    own_starts[run] = runs.start(run);
-    fold_stretch(run * runs.length(), runs.length(), &own_totals[run * bytes]);
+  const Stretches stretches(is_commutative ? std::vector<Interval>{{cells, 0, cells}}
+                                           : intervals_of(owned, whole.extent));
+  std::vector<Index> own_starts(stretches.count());
+  std::vector<std::byte> own_totals(stretches.count() * bytes);
+  for (Index stretch = 0; stretch < stretches.count(); ++stretch) {
+    own_starts[stretch] = stretches.start(stretch);
+    fold_stretch(stretch * stretches.length(), stretches.length(), &own_totals[stretch * bytes]);
   }
   const std::vector<std::byte> start_bytes =
       team_->gather_for_all(std::as_bytes(std::span(own_starts)));
@@ -89,14 +91,13 @@ Split split_of(const Operand& operand) {
 
 void fetch_from_owner(const Operand& operand, Point index, void* cell) {
   MpiShare& share = share_of(operand);
-  share.together([&] {
+  share.team().together([&] {
     agree(operand, terms_of("get", operand) + Terms{{"the position", to_string(index, 3)}});
     offset_in(share.whole, index);  // It throws if there is no such cell.
     int owner = 0;
     while (!share.box(owner).contains(index)) ++owner;
-    if (owner == share.team().rank()) {
-      operand.grid->fetch_cell(dense_strides(share.owned.size()).offset(index - share.owned.begin),
-                               cell);
+    if (owner == share.team().process()) {
+      operand.grid->fetch_cell(Patch::dense(nullptr, share.owned, 0).offset(index), cell);
     }
     share.team().broadcast({static_cast<std::byte*>(cell), operand.grid->storage().cell_bytes()},
                            owner);
@@ -108,9 +109,9 @@ std::shared_ptr<Grid> gather_cells(const Operand& operand) {
   Team& team = share.team();
   const std::size_t cell_bytes = operand.grid->storage().cell_bytes();
   std::shared_ptr<Grid> all;
-  share.together([&] {
+  share.team().together([&] {
     agree(operand, terms_of("gather", operand));
-    const bool is_first = team.rank() == 0;
+    const bool is_first = team.process() == 0;
     all =
         std::make_shared<Grid>(is_first ? share.whole : empty_shape(share.whole.rank), cell_bytes);
     all->set_step(operand.grid->step());
@@ -122,15 +123,15 @@ std::shared_ptr<Grid> gather_cells(const Operand& operand) {
 
     if (!is_first)
       team.start_sending({static_cast<const std::byte*>(own), operand.grid->storage().bytes()}, 0);
-    for (int rank = 0; is_first && rank < team.size(); ++rank) {
-      const Box box = share.box(rank);
-      if (rank > 0)
+    for (int process = 0; is_first && process < team.size(); ++process) {
+      const Box box = share.box(process);
+      if (process > 0)
         team.start_receiving(
-            {static_cast<std::byte*>(inbox.data()), box.size().volume() * cell_bytes}, rank);
+            {static_cast<std::byte*>(inbox.data()), box.size().volume() * cell_bytes}, process);
       team.wait_for_messages();
       Transfers none;
-      copy_piece({all->write_host(), {{}, share.whole.extent}, Side::host, cell_bytes},
-                 {rank == 0 ? own : inbox.data(), box, Side::host, cell_bytes}, {box, {}}, none);
+      copy_piece(Patch::dense(all->write_host(), {{}, share.whole.extent}, cell_bytes),
+                 Patch::dense(process == 0 ? own : inbox.data(), box, cell_bytes), {box, {}}, none);
     }
     team.wait_for_messages();
   });

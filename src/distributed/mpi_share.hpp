@@ -1,35 +1,35 @@
-// A grid cut into a box for each rank of a team.
+// A grid cut into a box for each process of a team.
 #pragma once
 
 #include "distributed/team.hpp"
+#include "execution/share.hpp"
 #include "pskel/distributed/distributed_array.hpp"
-#include "skeletons/share.hpp"
 
 namespace pskel::detail {
 
 // Completes the counts that the user left open, so that the halos are as cheap as can be.
-Point choose_counts(Shape shape, Split asked, int ranks);
+Point choose_counts(Shape shape, Split asked, int processes);
 
-// Ranks are numbered x first. Boxes differ by a cell at most along each axis, and may be empty.
-Box box_of(int rank, Point counts, Point extent);
+// Processes are numbered x first. Boxes differ by a cell at most along each axis, and may be empty.
+Box box_of(int process, Point counts, Point extent);
 
 class MpiShare final : public Share {
  public:
   MpiShare(std::shared_ptr<Team> team, Shape shape, Point counts)
-      : Share(shape, box_of(team->rank(), counts, shape.extent)),
+      : Share(shape, box_of(team->process(), counts, shape.extent)),
         team_(std::move(team)),
         counts_(counts) {}
 
   Team& team() const { return *team_; }
   Point counts() const { return counts_; }
-  Box box(int rank) const { return box_of(rank, counts_, whole.extent); }
+  Box box(int process) const { return box_of(process, counts_, whole.extent); }
 
   int processes_on_machine() const override { return team_->size_on_machine(); }
   bool matches(const Share& other) const override;
   void together(const std::function<void()>& work) override { team_->together(work); }
   bool all_agree(bool yes) override;
-  void compare(const Request& request) override;
-  std::unique_ptr<Stepper> make_stepper(const Job& job, Device device,
+  void compare(const char* call, const Run& run, const Program& program) override;
+  std::unique_ptr<Stepper> make_stepper(const Program& program, const Run& run, Device device,
                                         Transfers& transfers) override;
   void fold(const FoldKernels& kernels, const void* functor, bool is_commutative,
             const FoldStretch& fold_stretch, void* total) override;

@@ -27,7 +27,7 @@ MpiSession::MpiSession() : exceptions_at_start_(std::uncaught_exceptions()) {
 }
 
 // During an exception the others may be stuck in the program's own MPI calls. If they do not
-// answer, this rank ends without MPI_Finalize, and the launcher then ends them all.
+// answer, this process ends without MPI_Finalize, and the launcher then ends them all.
 MpiSession::~MpiSession() {
   int ended = 0;
   MPI_Finalized(&ended);
@@ -38,7 +38,7 @@ MpiSession::~MpiSession() {
 
 bool MpiSession::is_launched() { return detail::has_launcher(); }
 
-int MpiSession::rank() const noexcept { return team_->rank(); }
+int MpiSession::rank() const noexcept { return team_->process(); }
 int MpiSession::ranks() const noexcept { return team_->size(); }
 
 void MpiSession::together(const std::function<void()>& work) const { team_->together(work); }

@@ -5,9 +5,9 @@
 
 namespace pskel::detail {
 
-SharedFile::SharedFile(const std::filesystem::path& path, int mode, Index start, Runs runs,
-                       std::size_t item_bytes)
-    : start_(start), runs_(std::move(runs)), item_bytes_(static_cast<Index>(item_bytes)) {
+SharedFile::SharedFile(const std::filesystem::path& path, int mode, Index start,
+                       Stretches stretches, std::size_t item_bytes)
+    : start_(start), stretches_(std::move(stretches)), item_bytes_(static_cast<Index>(item_bytes)) {
   // NFS remembers which file a name stood for, until the folder is opened anew.
   const Descriptor folder(open((path.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
   file_ = Descriptor(open(path.c_str(), mode | O_CLOEXEC));
@@ -22,12 +22,12 @@ Index SharedFile::size() const {
 
 template <class Move>
 void SharedFile::move(std::size_t bytes, const Move& move_some) {
-  const Index run_bytes = runs_.length() * item_bytes_;
+  const Index stretch_bytes = stretches_.length() * item_bytes_;
   for (Index moved = 0; moved < static_cast<Index>(bytes);) {
-    const Index in_run = done_ % run_bytes;
-    const Index place = start_ + runs_.start(done_ / run_bytes) * item_bytes_ + in_run;
+    const Index in_run = done_ % stretch_bytes;
+    const Index place = start_ + stretches_.start(done_ / stretch_bytes) * item_bytes_ + in_run;
     const Index count =
-        move_some(place, moved, smaller(run_bytes - in_run, static_cast<Index>(bytes) - moved));
+        move_some(place, moved, smaller(stretch_bytes - in_run, static_cast<Index>(bytes) - moved));
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) throw_system_error();
     if (count == 0) throw IoError("it ends too soon");

@@ -1,11 +1,11 @@
-// One process's runs of a file that all the processes read or write. Each opens the file by itself,
-// so an error in one cannot leave the others waiting.
+// One process's stretches of a file that all the processes read or write. Each opens the file by
+// itself, so an error in one cannot leave the others waiting.
 #pragma once
 
 #include <filesystem>
 #include <span>
 
-#include "distributed/runs.hpp"
+#include "distributed/stretches.hpp"
 #include "io/descriptor.hpp"
 
 namespace pskel::detail {
@@ -13,7 +13,7 @@ namespace pskel::detail {
 class SharedFile {
  public:
   // `mode` is O_RDONLY or O_WRONLY. The array starts `start` bytes into the file.
-  SharedFile(const std::filesystem::path& path, int mode, Index start, Runs runs,
+  SharedFile(const std::filesystem::path& path, int mode, Index start, Stretches stretches,
              std::size_t item_bytes);
 
   // Of the whole file.
@@ -31,7 +31,7 @@ class SharedFile {
 
   Descriptor file_;
   Index start_;
-  Runs runs_;
+  Stretches stretches_;
   Index item_bytes_;
   Index done_ = 0;
 };

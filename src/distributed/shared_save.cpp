@@ -30,7 +30,7 @@ void write_shares(const std::filesystem::path& path, const Operand& operand,
   // it from an old draft of that name on their own machine's disk.
   std::optional<OutputFile> file;
   Index marked_size = 0;
-  if (team.rank() == 0) {
+  if (team.process() == 0) {
     file.emplace(path);
     marked_size = size + 1 + std::random_device()() % 4096;
     resize(*file, marked_size);
@@ -39,7 +39,7 @@ void write_shares(const std::filesystem::path& path, const Operand& operand,
   team.broadcast(std::as_writable_bytes(std::span(&marked_size, 1)), 0);
 
   // Every process adds its cells.
-  SharedFile cells(draft, O_WRONLY, start, Runs(intervals_of(share.owned, share.whole.extent)),
+  SharedFile cells(draft, O_WRONLY, start, Stretches(intervals_of(share.owned, share.whole.extent)),
                    storage.cell_bytes());
   if (cells.size() != marked_size)
     throw IoError("the processes see different folders there: save on a disk that they all share");

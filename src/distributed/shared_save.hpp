@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "pskel/skeletons/operand.hpp"
+#include "pskel/execution/operand.hpp"
 
 namespace pskel::detail {
 

@@ -1,23 +1,18 @@
-// How a grid is cut among ranks.
+// How a grid is cut among processes.
 #include <array>
 #include <limits>
 
 #include "distributed/mpi_share.hpp"
+#include "planning/tuning.hpp"
 #include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
 namespace {
 
-// A cut across x leaves halos that are scattered in memory, and shortens every row.
-constexpr double weight_of_x = 16;
-
-// In a volume, one across y scatters them too. On 16 ranks, 1 x 2 x 8 was 5% faster than 1 x 4 x 4.
-constexpr double weight_of_y = 3;
-
-// The cells beside the cuts, as a share of all. A rank with no cells is worse than any of that.
+// The cells beside the cuts, as a share of all. A process with no cells is worse than any of that.
 double cost_of(Point counts, Point extent) {
-  const std::array weights{weight_of_x, extent.z > 1 ? weight_of_y : 1, 1.0};
+  const std::array weights{tuning::cut_cost_of_x, extent.z > 1 ? tuning::cut_cost_of_y : 1, 1.0};
   double cost = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const auto length = static_cast<double>(larger<Index>(extent[axis], 1));
@@ -29,7 +24,7 @@ double cost_of(Point counts, Point extent) {
 
 }  // namespace
 
-Point choose_counts(Shape shape, Split asked, int ranks) {
+Point choose_counts(Shape shape, Split asked, int processes) {
   const Point wanted{asked.x, asked.y, asked.z};
   const auto is_allowed = [&](Point counts, int axis) {
     return (wanted[axis] == 0 || wanted[axis] == counts[axis]) &&
@@ -37,10 +32,10 @@ Point choose_counts(Shape shape, Split asked, int ranks) {
   };
   Point best;
   double least = std::numeric_limits<double>::infinity();
-  for (int x = 1; x <= ranks; ++x) {
-    for (int y = 1; ranks % x == 0 && x * y <= ranks; ++y) {
-      const Point counts{x, y, ranks / (x * y)};
-      if (counts.volume() != ranks || !is_allowed(counts, 0) || !is_allowed(counts, 1) ||
+  for (int x = 1; x <= processes; ++x) {
+    for (int y = 1; processes % x == 0 && x * y <= processes; ++y) {
+      const Point counts{x, y, processes / (x * y)};
+      if (counts.volume() != processes || !is_allowed(counts, 0) || !is_allowed(counts, 1) ||
           !is_allowed(counts, 2))
         continue;
       if (const double cost = cost_of(counts, shape.extent); cost < least) {
@@ -52,13 +47,13 @@ Point choose_counts(Shape shape, Split asked, int ranks) {
   if (best.volume() == 0) {
     throw ShapeError(text("the split ", to_string(wanted, 3),
                           " cannot give one share of a grid of rank ", shape.rank, " to each of ",
-                          ranks, " ranks"));
+                          processes, " processes"));
   }
   return best;
 }
 
-Box box_of(int rank, Point counts, Point extent) {
-  const Point place{rank % counts.x, rank / counts.x % counts.y, rank / (counts.x * counts.y)};
+Box box_of(int process, Point counts, Point extent) {
+  const Point place = unravel<3, Index>(process, counts);
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
     box = box.with(axis, extent[axis] * place[axis] / counts[axis],

@@ -77,11 +77,11 @@ std::shared_ptr<Team> Team::of(MPI_Comm communicator) {
 Team::Team(MPI_Comm communicator) {
   MPI_Comm_dup(communicator, &communicator_);
   MPI_Comm_set_errhandler(communicator_, MPI_ERRORS_ARE_FATAL);
-  MPI_Comm_rank(communicator_, &rank_);
+  MPI_Comm_rank(communicator_, &process_);
   MPI_Comm_size(communicator_, &size_);
 
   MPI_Comm_split_type(communicator_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine_);
-  MPI_Comm_rank(machine_, &rank_on_machine_);
+  MPI_Comm_rank(machine_, &process_on_machine_);
   MPI_Comm_size(machine_, &size_on_machine_);
 }
 
@@ -121,7 +121,7 @@ std::string Team::find_difference(const Terms& terms) {
   for (std::size_t number = 0;; ++number) {
     const Term own = number < terms.size() ? terms[number] : Term{};
     const Term first{text_from(0, own.name), text_from(0, own.value)};
-    int other = own.name == first.name && own.value == first.value ? size_ : rank_;
+    int other = own.name == first.name && own.value == first.value ? size_ : process_;
     MPI_Allreduce(MPI_IN_PLACE, &other, 1, MPI_INT, MPI_MIN, communicator_);
     if (other == size_) continue;
 
@@ -156,7 +156,7 @@ void Team::together(const std::function<void()>& work) {
     work();
   } catch (...) {
     if (!std::exchange(all_know_of_failure_, true) && is_mpi_running()) {
-      Roll roll{rank_, size_, 0};
+      Roll roll{process_, size_, 0};
       std::string failure = describe_current_exception();
       answer(roll, failure);
     }
@@ -167,7 +167,7 @@ void Team::together(const std::function<void()>& work) {
 
 bool Team::leave(bool is_hasty) {
   for (Roll roll{}; roll.all_left == 0;) {
-    roll = {size_, rank_, 1};
+    roll = {size_, process_, 1};
     std::string failure;
     if (!answer(roll, failure, is_hasty)) return false;
   }
@@ -198,18 +198,18 @@ std::string Team::broadcast(std::string text, int from) {
 
 std::vector<std::byte> Team::gather_for_all(std::span<const std::byte> own) {
   std::vector<std::int64_t> sizes(size_);
-  sizes[rank_] = std::ssize(own);
+  sizes[process_] = std::ssize(own);
   combine(sizes.data(), sizes.size(), MPI_INT64_T, MPI_SUM);
   const std::int64_t total = std::accumulate(sizes.begin(), sizes.end(), std::int64_t{0});
   if (total > INT32_MAX)
-    throw Error(text("the ranks cannot trade ", total, " bytes of totals: the limit is 2 GiB"));
+    throw Error(text("the processes cannot trade ", total, " bytes of totals: the limit is 2 GiB"));
 
   const std::vector<int> counts(sizes.begin(), sizes.end());
   std::vector<int> starts(size_);
   std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
   std::vector<std::byte> all(total);
   roll_call();
-  MPI_Allgatherv(own.data(), counts[rank_], MPI_BYTE, all.data(), counts.data(), starts.data(),
+  MPI_Allgatherv(own.data(), counts[process_], MPI_BYTE, all.data(), counts.data(), starts.data(),
                  MPI_BYTE, communicator_);
   return all;
 }

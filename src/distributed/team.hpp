@@ -1,8 +1,8 @@
-// The ranks of a communicator, and how they learn of each other's errors.
+// The processes of a communicator, and how they learn of each other's errors.
 //
-// Whatever waits for other ranks starts with a roll call. A rank that has failed, or is leaving,
-// answers the next roll call in place of its own work, whichever that is. So none waits for ever.
-// A failure within MPI itself ends the whole job, as is MPI's default.
+// Whatever waits for other processes starts with a roll call. A process that has failed, or is
+// leaving, answers the next roll call in place of its own work, whichever that is. So none waits
+// for ever. A failure within MPI itself ends the whole job, as is MPI's default.
 #pragma once
 
 #include <mpi.h>
@@ -29,17 +29,18 @@ class Team {
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
 
-  int rank() const { return rank_; }
+  int process() const { return process_; }
   int size() const { return size_; }
 
-  // The same, among the ranks that share this one's memory.
-  int rank_on_machine() const { return rank_on_machine_; }
+  // The same, among the processes that share this one's memory.
+  int process_on_machine() const { return process_on_machine_; }
   int size_on_machine() const { return size_on_machine_; }
 
-  // Throws if another rank has failed or left, or brings other terms.
+  // Throws if another process has failed or left, or brings other terms.
   void roll_call(const Terms& terms = {});
 
-  // Calls may nest. Each rank that fails rethrows its own exception, and the others throw an Error.
+  // Calls may nest. Each process that fails rethrows its own exception, and the others throw an
+  // Error.
   void together(const std::function<void()>& work);
 
   // Answers roll calls until all have left. With `is_hasty` it gives up after a few seconds, and
@@ -61,15 +62,15 @@ class Team {
     return all;
   }
 
-  // These have none. Messages between two ranks arrive in their order.
+  // These have none. Messages between two processes arrive in their order.
   void start_sending(std::span<const std::byte> bytes, int to);
   void start_receiving(std::span<std::byte> bytes, int from);
   void wait_for_messages();
 
  private:
-  // The least of each over all the ranks.
+  // The least of each over all the processes.
   struct Roll {
-    std::int64_t failed;  // A rank that has failed, or the team's size.
+    std::int64_t failed;  // A process that has failed, or the team's size.
     std::int64_t left;    // The same for leaving.
     std::int64_t all_left;
     std::int64_t hash = 0;          // Of the terms.
@@ -78,15 +79,15 @@ class Team {
 
   bool answer(Roll& roll, std::string& failure, bool is_hasty = false);
 
-  // These two have no roll call: all the ranks come here from the same one.
+  // These two have no roll call: all the processes come here from the same one.
   std::string text_from(int from, std::string own);
   std::string find_difference(const Terms& terms);
 
   MPI_Comm communicator_{};  // A duplicate, so that no message of the user's is ever matched.
   MPI_Comm machine_{};
-  int rank_ = 0;
+  int process_ = 0;
   int size_ = 0;
-  int rank_on_machine_ = 0;
+  int process_on_machine_ = 0;
   int size_on_machine_ = 0;
   Roll answers_{};  // Not on the stack, since a roll call that is given up may still write to it.
   bool all_know_of_failure_ = false;

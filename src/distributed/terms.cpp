@@ -14,12 +14,6 @@ std::string shortest_digits(Number number) {
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
 }
 
-const char* call_of(const Request& request) {
-  if (request.to_plan != nullptr) return "plan";
-  if (request.goal != nullptr) return "run_until";
-  return request.in.grid == request.out.grid ? "run" : "apply";
-}
-
 }  // namespace
 
 void agree(const Operand& grid, const Terms& terms) { share_of(grid).team().roll_call(terms); }
@@ -73,12 +67,12 @@ Terms terms_of(const char* call, const std::filesystem::path& path) {
            text('\'', std::filesystem::absolute(path, ignored).lexically_normal().string(), '\'')}};
 }
 
-Terms terms_of(const Request& request) {
-  const RunOptions& options = request.options;
-  Terms terms = terms_of(call_of(request), request.in);
-  terms.push_back({"the grid's step()", spell(request.source().step())});
-  terms.push_back({request.goal != nullptr ? "max_steps" : "the step count", spell(request.steps)});
-  if (const Converge* const goal = request.goal) {
+Terms terms_of(const char* call, const Run& run, const Program& program) {
+  const RunOptions& options = run.options;
+  Terms terms = terms_of(call, run.in);
+  terms.push_back({"the grid's step()", spell(run.source().step())});
+  terms.push_back({run.goal ? "max_steps" : "the step count", spell(run.steps)});
+  if (const std::optional<Converge>& goal = run.goal) {
     terms.push_back({"the tolerance", spell(goal->tolerance)});
     terms.push_back({"the norm", goal->norm == Norm::max ? "max" : "rms"});
     terms.push_back({"check_every", spell(goal->check_every)});
@@ -86,23 +80,19 @@ Terms terms_of(const Request& request) {
   terms.push_back({"the observer", options.observer ? "given" : "absent"});
   if (options.observer) terms.push_back({"the option every", spell(options.every)});
   terms.push_back({"the option flush_denormals", options.flush_denormals ? "true" : "false"});
-  return terms;
-}
-
-Terms terms_of(const Job& job) {
-  Terms terms{{"the grid's step()", spell(job.source().step())},
-              {"the number of stages", spell(job.domain.stages)},
-              {"the size of an output cell", spell(job.kernels.result_bytes)},
-              {"the number of fields", spell(job.fields.size())}};
-  for (std::size_t number = 0; number < job.fields.size(); ++number) {
+  terms = terms + program.terms;
+  terms.push_back({"the number of stages", spell(program.domain.stages)});
+  terms.push_back({"the size of an output cell", spell(program.cells.result)});
+  terms.push_back({"the number of fields", spell(run.fields.size())});
+  for (std::size_t number = 0; number < run.fields.size(); ++number) {
     terms.push_back({"the size of a cell of field " + spell(number + 1),
-                     spell(job.fields[number].grid->storage().cell_bytes())});
+                     spell(program.cells.layers[number + 1])});
   }
-  if (job.traces == nullptr) return terms + Terms{{"the number of probes", "none"}};
-  const std::vector<Point>& points = job.traces->points;
+  if (run.traces == nullptr) return terms + Terms{{"the number of probes", "none"}};
+  const std::vector<Point>& points = run.traces->points;
   terms.push_back({"the number of probes", spell(points.size())});
   for (std::size_t number = 0; number < points.size(); ++number)
-    terms.push_back({"probe " + spell(number), to_string(points[number], job.domain.rank)});
+    terms.push_back({"probe " + spell(number), to_string(points[number], program.domain.rank)});
   return terms;
 }
 

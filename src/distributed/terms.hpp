@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "pskel/distributed/terms.hpp"
-#include "pskel/skeletons/job.hpp"
+#include "pskel/execution/run.hpp"
 
 namespace pskel::detail {
 
@@ -17,9 +17,6 @@ Terms terms_of(const char* call, const Operand& grid);
 Terms terms_of(const char* call, const std::filesystem::path& path);
 
 // What the caller of a run chose. The device, the threads and the plan may differ by process.
-Terms terms_of(const Request& request);
-
-// What an observer may have changed since, and what the Stencil adds.
-Terms terms_of(const Job& job);
+Terms terms_of(const char* call, const Run& run, const Program& program);
 
 }  // namespace pskel::detail

@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "engines/openmp/team.hpp"
+#include "pskel/engines/cuda/tuning.hpp"
+#include "pskel/engines/openmp/tuning.hpp"
 #include "pskel/runtime/check.hpp"
 #include "pskel/runtime/copy.hpp"
 #include "pskel/runtime/launch.hpp"
@@ -12,16 +14,14 @@
 namespace pskel::detail {
 namespace {
 
-// The same for any number of threads, so that a fold's tree is too.
-constexpr Index stretch_cells = 32'768;
-
 Index cells_to_a_total(const CellwiseKernels& kernels, const Venue& venue) {
   return venue.side == Side::host ? stretch_cells : kernels.block_cells;
 }
 
-// A map writes its cells to the output, and a fold a total for each stretch or block.
-void run_kernel(const CellwiseKernels& kernels, const void* functor, Operands operands,
-                const Venue& venue, std::size_t total_bytes) {
+}  // namespace
+
+void map_cells(const CellwiseKernels& kernels, const void* functor, Operands operands,
+               const Venue& venue, std::size_t total_bytes) {
   const Index pieces = div_up(operands.count, cells_to_a_total(kernels, venue));
   if (venue.side == Side::device) {
     std::array<void*, 2> arguments{const_cast<void*>(functor), &operands};
@@ -39,15 +39,8 @@ void run_kernel(const CellwiseKernels& kernels, const void* functor, Operands op
   });
 }
 
-}  // namespace
-
 int threads_for(Index cells, int most) {
   return static_cast<int>(smaller<Index>(div_up(cells, stretch_cells), most));
-}
-
-void map_cells(const CellwiseKernels& kernels, const void* functor, const Operands& operands,
-               const Venue& venue) {
-  run_kernel(kernels, functor, operands, venue, 0);
 }
 
 void fold_cells(const FoldKernels& kernels, const void* functor, const Operands& operands,
@@ -55,7 +48,7 @@ void fold_cells(const FoldKernels& kernels, const void* functor, const Operands&
   const auto write_totals = [&](void* totals) {
     Operands cells = operands;
     cells.output = totals;
-    run_kernel(kernels.of_cells, functor, cells, venue, kernels.total_bytes);
+    map_cells(kernels.of_cells, functor, cells, venue, kernels.total_bytes);
   };
   fold_totals(kernels, functor, div_up(operands.count, cells_to_a_total(kernels.of_cells, venue)),
               write_totals, venue, scratch, total);
@@ -75,7 +68,7 @@ void fold_totals(const FoldKernels& kernels, const void* functor, Index count,
 
   write_totals(totals);
   for (; count > 1; count = div_up(count, shrinkage)) {
-    run_kernel(kernels.of_totals, functor, {{totals}, next, count, {}}, venue, kernels.total_bytes);
+    map_cells(kernels.of_totals, functor, {{totals}, next, count, {}}, venue, kernels.total_bytes);
     std::swap(totals, next);
   }
   if (venue.side == Side::host) {

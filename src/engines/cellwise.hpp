@@ -16,9 +16,10 @@ struct Venue {
   bool flushes_denormals;
 };
 
-// On the GPU, it may return before the work is done.
-void map_cells(const CellwiseKernels& kernels, const void* functor, const Operands& operands,
-               const Venue& venue);
+// A map writes its cells to the output, and a fold a total for each stretch or block. On the GPU,
+// it may return before the work is done.
+void map_cells(const CellwiseKernels& kernels, const void* functor, Operands operands,
+               const Venue& venue, std::size_t total_bytes = 0);
 
 // Leaves the total of one cell or more in `total`, on the host. It enlarges `scratch` as it needs.
 void fold_cells(const FoldKernels& kernels, const void* functor, const Operands& operands,

@@ -12,9 +12,8 @@ Domain make_domain(Shape shape, const Footprint& mask, const Edges& edges, int s
   domain.points = mask.points;
   domain.stages = stages;
   domain.extent = domain.grid_extent = shape.extent;
-  domain.reach = {radius, shape.rank > 1 ? radius : 0, shape.rank > 2 ? radius : 0};
   for (int face = 0; face < face_count; ++face) domain.edges[face] = edges[face];
-  domain.inner = domain.whole().grown(domain.reach * -1);
+  domain.inner = domain.whole().grown(domain.halo(-1));
   domain.present = domain.updated = domain.whole();
 
   constexpr Index far = Index{1} << 40;  // Past any extent and any halo.

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "containers/binding.hpp"
-#include "engines/slabs/plan.hpp"
-#include "pskel/engines/kernels.hpp"
+#include "engines/plan.hpp"
+#include "pskel/engines/program.hpp"
 
 namespace pskel::detail {
 
@@ -17,36 +17,24 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
-  // Takes the memory that such passes need. So a run that lacks it fails between steps.
-  virtual void prepare(const Phase& /*phase*/) {}
+  // Takes the memory that the plan needs. So a run that lacks it fails between steps.
+  virtual void prepare(const Plan& /*plan*/) {}
 
   // May return before the work is done.
-  virtual void advance(const Phase& phase, const Pass& pass) = 0;
+  virtual void advance(const Schedule& schedule, const Pass& pass) = 0;
 
-  // Returns when all of it is.
+  // Returns when all of it is, and throws any fault of the functor's.
   virtual void finish() {}
 
   // What a step from the pass's inputs would change, if that is cheaper to learn than to take it.
   virtual std::optional<Change> foresee(const Pass& /*pass*/) { return {}; }
 };
 
-// What an engine is built from. All of it outlives the engine.
-struct Work {
-  const Binding& rule;
-  const Kernels& kernels;
-  const Problem& problem;
-  bool flushes_denormals;
-};
-
-std::unique_ptr<Engine> make_sequential_engine(const Work& work);
-std::unique_ptr<Engine> make_openmp_engine(const Work& work);
-std::unique_ptr<Engine> make_cuda_engine(const Work& work, StreamHandle stream);
-std::unique_ptr<Engine> make_slab_engine(const Work& work, const GpuFacts& gpu,
+// `rule` is the program's, bound to the engine's side. Both must outlive the engine.
+std::unique_ptr<Engine> make_cpu_engine(const Program& program, const Binding& rule);
+std::unique_ptr<Engine> make_cuda_engine(const Program& program, const Binding& rule,
+                                         StreamHandle stream);
+std::unique_ptr<Engine> make_slab_engine(const Program& program, const Binding& rule,
                                          const SlabLayout& layout, Transfers& transfers);
-
-// Asks CUDA how the compiled kernels came out on the current GPU.
-GpuFacts survey_kernels(const GpuKernels& kernels, const Problem& problem);
-
-CpuFacts survey_cpu(int threads_asked);
 
 }  // namespace pskel::detail

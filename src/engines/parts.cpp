@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "pskel/engines/openmp/tuning.hpp"
 #include "pskel/runtime/copy.hpp"
 #include "pskel/runtime/device.hpp"
 #include "runtime/cuda_api.hpp"
@@ -29,7 +30,7 @@ struct Copy {
 };
 
 void copy_on_host(const Copy& copy) {
-  constexpr Index chunk = 1 << 20;
+  constexpr Index chunk = copy_piece_bytes;
   const Index chunks = (copy.size.x + chunk - 1) / chunk;
   const int threads = copy.size.volume() > 8 * chunk ? cpu_info().threads : 1;
 #pragma omp parallel for collapse(3) num_threads(threads)
@@ -74,10 +75,9 @@ int slab_axis(const Domain& domain) {
 }
 
 Box with_halo(const Domain& whole, const Box& owned, std::int64_t steps) {
-  Point halo;
+  Point halo = whole.halo(whole.stages * steps);
   for (int axis = 0; axis < whole.rank; ++axis) {
-    const bool is_cut = owned.size()[axis] < whole.extent[axis];
-    halo = halo.with(axis, is_cut ? whole.reach[axis] * whole.stages * steps : 0);
+    if (owned.size()[axis] == whole.extent[axis]) halo = halo.with(axis, 0);
   }
   return owned.grown(halo).within(whole.present);
 }
@@ -86,7 +86,7 @@ Domain part_of(const Domain& whole, const Box& stored) {
   Domain part = whole;
   part.extent = stored.size();
   part.origin = whole.position(stored.begin);
-  part.inner = part.whole().grown(part.reach * -1);
+  part.inner = part.whole().grown(part.halo(-1));
   for (int axis = 0; axis < whole.rank; ++axis) {
     const Index begin = stored.begin[axis];
     const Index length = part.extent[axis];
@@ -118,16 +118,15 @@ std::vector<Piece> pieces_of(const Domain& whole, const Box& stored, const Box& 
   return pieces;
 }
 
-void copy_piece(const Block& to, const Block& from, const Piece& piece, Transfers& transfers) {
+void copy_piece(const Patch& to, const Patch& from, const Piece& piece, Transfers& transfers) {
   if (piece.cells.empty()) return;
   const auto bytes = static_cast<Index>(to.cell_bytes);
   const auto in_bytes = [&](Strides cells) {
     return Strides{cells.row * bytes, cells.plane * bytes};
   };
   const Point size = piece.cells.size();
-  Copy copy{static_cast<std::byte*>(to.patch.address(piece.cells.begin, bytes)),
-            static_cast<std::byte*>(from.patch.address(piece.cells.begin - piece.shift, bytes)),
-            size.with(0, size.x * bytes), in_bytes(to.patch.strides), in_bytes(from.patch.strides)};
+  Copy copy{to.address(piece.cells.begin), from.address(piece.cells.begin - piece.shift),
+            size.with(0, size.x * bytes), in_bytes(to.strides), in_bytes(from.strides)};
   copy.join_rows();
 
   if (to.side == from.side) {

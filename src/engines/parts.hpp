@@ -5,7 +5,6 @@
 
 #include <vector>
 
-#include "pskel/containers/storage.hpp"
 #include "pskel/engines/pass.hpp"
 
 namespace pskel::detail {
@@ -27,19 +26,7 @@ struct Piece {
 // The pieces of `stored` that stand for cells of `source`, always in the same order.
 std::vector<Piece> pieces_of(const Domain& whole, const Box& stored, const Box& source);
 
-// The cells of a box, densely, on one side.
-struct Block {
-  Block(const void* cells, const Box& box, Side where, std::size_t bytes_of_cell)
-      : patch{const_cast<void*>(cells), box.begin, dense_strides(box.size())},
-        side(where),
-        cell_bytes(bytes_of_cell) {}
-
-  Patch patch;
-  Side side;
-  std::size_t cell_bytes;
-};
-
 // Copies a piece to its place in `to`. Where either side is the GPU's, the copy is only queued.
-void copy_piece(const Block& to, const Block& from, const Piece& piece, Transfers& transfers);
+void copy_piece(const Patch& to, const Patch& from, const Piece& piece, Transfers& transfers);
 
 }  // namespace pskel::detail

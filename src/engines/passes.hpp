@@ -24,9 +24,9 @@ struct LateHalo {
   std::function<void()> wait;
 };
 
-// Advances `pass.target` from the pass's inputs, and returns the grid that holds the result. The
-// earlier passes take wider boxes: all that the later ones will reach.
-void* take_passes(Engine& engine, const Plan& plan, Pass pass, Turns turns, std::size_t cell_bytes,
-                  const LateHalo* late = nullptr);
+// Advances `pass.target` by the plan's levels. The earlier passes take wider boxes: all that the
+// later ones will read. It leaves `pass` ready to go on, with the result as its first input.
+void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns,
+                 const LateHalo* late = nullptr);
 
 }  // namespace pskel::detail

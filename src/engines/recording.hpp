@@ -21,21 +21,18 @@ inline std::span<const Point> points_from_to(std::span<const Point> points, cons
 }
 
 // Records the probes among `cells`, which `patch` holds as they are after a level of the pass.
-inline void record(const Pass& pass, int level, const Box& cells, const Patch& patch,
-                   std::size_t cell_bytes) {
+inline void record(const Pass& pass, int level, const Box& cells, const Patch& patch) {
   const Recording& recording = pass.recording;
   if (recording.count == 0 || cells.empty()) return;
-  const Moment next = moment_after(0, pass.start.stage + level, pass.domain.stages);
+  const Moment next = moment_after(pass.start.step, pass.start.stage + level, pass.domain.stages);
   if (next.stage != 0) return;
 
-  auto* const row =
-      static_cast<std::byte*>(recording.values) + (next.step - 1) * recording.stride * cell_bytes;
   const std::span all(recording.points, recording.count);
   for (const Point& point : points_from_to(all, cells.moved(recording.corner))) {
     const Point cell = point - recording.corner;
     if (!cells.contains(cell)) continue;
-    std::memcpy(row + (&point - recording.points) * cell_bytes, patch.address(cell, cell_bytes),
-                cell_bytes);
+    std::memcpy(recording.values.address({&point - recording.points, next.step - 1, 0}),
+                patch.address(cell), patch.cell_bytes);
   }
 }
 

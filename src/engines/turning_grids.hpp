@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "engines/plan.hpp"
-#include "pskel/containers/storage.hpp"
+#include "pskel/engines/program.hpp"
 #include "pskel/runtime/copy.hpp"
 #include "pskel/runtime/launch.hpp"
 
@@ -12,23 +11,23 @@ namespace pskel::detail {
 
 class TurningGrids {
  public:
+  // What the constructor takes, but for a few bytes of alignment.
+  static std::size_t bytes(const CellSizes& sizes, Index cells) {
+    return cells * (2 * wider(sizes) + sizes.read() - sizes.grid());
+  }
+
   TurningGrids() = default;
 
   // It takes `used` in place of new memory, if that will do.
-  TurningGrids(const Problem& problem, Index cells, Side side, Allocation used = {})
-      : first_bytes_(cells * problem.cell_bytes()), side_(side) {
-    // The odd gap keeps the same cell of two grids from sharing a place in the CPU's caches.
-    constexpr std::size_t gap = 69 * allocation_alignment;
+  TurningGrids(const CellSizes& sizes, Index cells, Side side, Allocation used = {})
+      : first_bytes_(cells * sizes.grid()), side_(side) {
+    const std::size_t gap = side == Side::host ? lines_between_grids * allocation_alignment : 0;
     std::size_t end = 0;
-    const auto add = [&](std::size_t cell_bytes) {
-      offsets_.push_back(align_up(end, allocation_alignment) + (side == Side::host ? gap : 0));
-      end = offsets_.back() + cells * cell_bytes;
-    };
-    const std::size_t wider = larger(problem.cell_bytes(), problem.result_bytes);
-    add(wider);
-    for (std::size_t layer = 1; layer < problem.layer_bytes.size(); ++layer)
-      add(problem.layer_bytes[layer]);
-    add(wider);
+    for (std::size_t layer = 0; layer <= sizes.layers.size(); ++layer) {
+      const bool is_field = layer > 0 && layer < sizes.layers.size();
+      offsets_.push_back(align_up(end, allocation_alignment) + gap);
+      end = offsets_.back() + cells * (is_field ? sizes.layers[layer] : wider(sizes));
+    }
     if (used.bytes() < end || used.space() != space_of(side)) used = {};
     memory = used.data() != nullptr ? std::move(used) : Allocation(space_of(side), end);
   }
@@ -37,6 +36,7 @@ class TurningGrids {
     return static_cast<std::byte*>(memory.data()) + offsets_[number];
   }
   void* second() const { return layer(offsets_.size() - 1); }
+  void* other_than(const void* grid) const { return grid == second() ? layer(0) : second(); }
 
   // A GPU's lanes read a little past the cells that they need, and must find real ones there.
   void fill_second(const Transfers& transfers) const {
@@ -47,6 +47,8 @@ class TurningGrids {
   Allocation memory;
 
  private:
+  static std::size_t wider(const CellSizes& sizes) { return larger(sizes.grid(), sizes.result); }
+
   std::vector<std::size_t> offsets_;
   std::size_t first_bytes_ = 0;
   Side side_ = Side::host;

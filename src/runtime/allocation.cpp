@@ -36,7 +36,7 @@ std::size_t mapping_bytes(std::size_t bytes) {
   return align_up(bytes + staggers * stagger_bytes, huge_page) + huge_page;
 }
 
-void note(const char* action, Space space, std::size_t bytes, int change) noexcept {
+void count_block(const char* action, Space space, std::size_t bytes, int change) noexcept {
   live_count += change;
   const char* kind = space == Space::device ? "device" : space == Space::pinned ? "pinned" : "host";
   log_parts(LogLevel::debug, action, ' ', bytes, " bytes of ", kind, " memory");
@@ -84,7 +84,7 @@ void* allocate_cuda(Space space, std::size_t bytes, std::source_location where) 
   if (status != cuda_api::success) {
     log_and_throw(CudaMallocError(status, bytes, free_bytes(space), where));
   }
-  note("allocated", space, bytes, +1);
+  count_block("allocated", space, bytes, +1);
   return memory;
 }
 
@@ -124,7 +124,7 @@ void Allocation::allocate_host() {
     block_.data =
         static_cast<std::byte*>(pages) + to_huge_page + mapping_count++ % staggers * stagger_bytes;
   }
-  note("allocated", Space::host, bytes, +1);
+  count_block("allocated", Space::host, bytes, +1);
 }
 
 Allocation& Allocation::operator=(Allocation&& other) noexcept {
@@ -145,7 +145,7 @@ void Allocation::release() noexcept {
   if (block_.data == nullptr) return;
   if (block_.space != Space::host) {
     release_cuda(block_.space, block_.data);
-    return note("freed", block_.space, block_.bytes, 0);
+    return count_block("freed", block_.space, block_.bytes, 0);
   }
   if (block_.pinned) log_failure(cuda_api::unpin(block_.data), "unpinning host memory");
   if (block_.mapping != nullptr) {
@@ -154,7 +154,7 @@ void Allocation::release() noexcept {
     std::free(block_.data);
     return_memory(block_.bytes);
   }
-  note("freed", Space::host, block_.bytes, -1);
+  count_block("freed", Space::host, block_.bytes, -1);
 }
 
 std::int64_t live_allocations() noexcept { return live_count; }

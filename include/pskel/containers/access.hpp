@@ -48,7 +48,7 @@ struct Access {
 
   template <class Stencil>
   static auto& overrides(Stencil& stencil) {
-    return stencil.overrides_;
+    return stencil.hints_.overrides;
   }
 };
 

@@ -122,16 +122,6 @@ PSKEL_INLINE constexpr Strides dense_strides(Point extent) {
   return {extent.x, extent.x * extent.y};
 }
 
-// Where a ring of planes wraps around. From `plane` on, cells lie a lap earlier than the strides
-// say. Memory that is no ring has a lap of 0.
-struct Seam {
-  Index plane = 0;
-  Index lap = 0;
-
-  // A product, since a branch here would keep the loop around it from vectorising.
-  PSKEL_INLINE constexpr Index correction(Index z) const { return Index{z >= plane} * lap; }
-};
-
 struct Shape {
   int rank = 1;
   Point extent{0, 1, 1};

@@ -33,30 +33,14 @@ PSKEL_INLINE Place place_of(Point cell, Point extent, std::int64_t step) {
           step};
 }
 
-// Where one cell's neighbours lie, in the grid or in a field.
+// Where one cell's neighbours lie. That is the engines' business: see engines/surroundings.hpp.
 template <class T>
-struct Surroundings {
-  // Where the whole mask lies in one block of memory, a read is an index.
-  const T* centre = nullptr;
-  Strides strides;
-  Place place;
-  Seam seam = {};
-
-  // Elsewhere a function does each read.
-  T (*reader)(const void* context, Index dx, Index dy, Index dz) = nullptr;
-  const void* context = nullptr;
-
-  // For a read outside the mask.
-  const Alarm* alarm = nullptr;
-  int mask_entries = -1;  // Of a run-time Mask.
-  unsigned* has_strayed = nullptr;
-};
+struct Surroundings;
 
 enum class Reading : std::uint16_t {
-  by_index,
-  by_function,
-  in_vectors,  // By index, in a loop that cannot throw. A bad read sets a flag, and gets the
-               // centre.
+  by_index,     // The whole mask lies in one block of memory.
+  by_function,  // Beside a face, a function applies the boundary.
+  in_vectors,   // By index, in a loop that cannot throw: a bad read only sets a flag.
 };
 
 }  // namespace detail
@@ -126,13 +110,7 @@ class Neighbours {
     return read(offset);
   }
 
-  PSKEL_INLINE T read(detail::Point offset) const {
-    if (reading == detail::Reading::by_function) {
-      return surroundings->reader(surroundings->context, offset.x, offset.y, offset.z);
-    }
-    return surroundings
-        ->centre[surroundings->strides.offset(offset) - surroundings->seam.correction(offset.z)];
-  }
+  PSKEL_INLINE T read(detail::Point offset) const { return surroundings->read(offset, reading); }
 };
 
 }  // namespace pskel

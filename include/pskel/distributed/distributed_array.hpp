@@ -1,4 +1,4 @@
-// DistributedArray: a grid that the ranks of a communicator hold between them.
+// DistributedArray: a grid that the processes of a communicator hold between them.
 #pragma once
 
 #include <mpi.h>
@@ -9,7 +9,7 @@
 
 #include "pskel/containers/probes.hpp"
 #include "pskel/distributed/terms.hpp"
-#include "pskel/skeletons/operand.hpp"
+#include "pskel/execution/operand.hpp"
 
 namespace pskel {
 
@@ -32,9 +32,9 @@ std::shared_ptr<Grid> gather_cells(const Operand& operand);
 
 }  // namespace detail
 
-/// A counted handle, like Array, and every skeleton takes it in an Array's place. Each rank holds
-/// one box of the cells. All ranks make the same calls in the same order, with the same arguments;
-/// an error in one is thrown in all, and so is a difference in their calls.
+/// A counted handle, like Array, and every skeleton takes it in an Array's place. Each process
+/// holds one box of the cells. All processes make the same calls in the same order, with the same
+/// arguments; an error in one is thrown in all, and so is a difference in their calls.
 template <class T, int Rank>
 class DistributedArray {
  public:
@@ -66,20 +66,20 @@ class DistributedArray {
   std::int64_t size() const { return detail::shape_of(operand_).extent.volume(); }
   Split split() const { return detail::split_of(operand_); }
 
-  /// This rank's own cells, which may be none, and the position of their first.
+  /// This process's own cells, which may be none, and the position of their first.
   Array<T, Rank> local() const { return detail::Access::make<Array<T, Rank>>(operand_.grid); }
   Position<Rank> origin() const {
     return detail::offset_of<Rank>(detail::own_cells(operand_).begin);
   }
 
-  /// One cell, for every rank.
+  /// One cell, for every process.
   T get(int x, int y = 0, int z = 0) const {
     detail::Slots<T, 1> cell;
     detail::fetch_from_owner(operand_, {x, y, z}, &cell[0]);
     return cell[0];
   }
 
-  /// The whole grid for rank 0, and an empty one for the others.
+  /// The whole grid for process 0, and an empty one for the others.
   Array<T, Rank> gather() const {
     return detail::Access::make<Array<T, Rank>>(detail::gather_cells(operand_));
   }

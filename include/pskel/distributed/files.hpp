@@ -21,7 +21,7 @@ void save_checkpoint_shares(const std::filesystem::path& path, const Operand& op
 
 }  // namespace detail
 
-/// Of a .npy file each rank reads only its own cells. Any other file is read whole by each.
+/// Of a .npy file each process reads only its own cells. Any other file is read whole by each.
 template <class T, int Rank>
 DistributedArray<T, Rank> load(MPI_Comm communicator, const std::filesystem::path& path,
                                Split split = {}) {
@@ -29,7 +29,7 @@ DistributedArray<T, Rank> load(MPI_Comm communicator, const std::filesystem::pat
       detail::load_shares(communicator, path, detail::format_of<T>(), Rank, split));
 }
 
-/// Of a .npy file each rank writes its own cells. For any other, rank 0 gathers the grid.
+/// Of a .npy file each process writes its own cells. For any other, process 0 gathers the grid.
 template <class T, int Rank>
 void save(const std::filesystem::path& path, const DistributedArray<T, Rank>& array) {
   detail::save_shares(path, detail::operand_of(array), detail::format_of<T>());
@@ -40,7 +40,7 @@ void check_save_path(const std::filesystem::path& path, const DistributedArray<T
   detail::check_save_shares(path, detail::operand_of(array), detail::format_of<T>());
 }
 
-/// The file is the same whatever the ranks, and each reads or writes only its own cells.
+/// The file is the same whatever the processes, and each reads or writes only its own cells.
 template <class T, int Rank>
 DistributedArray<T, Rank> load_checkpoint(MPI_Comm communicator, const std::filesystem::path& path,
                                           std::string_view parameters = {}, Split split = {}) {

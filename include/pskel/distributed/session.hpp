@@ -12,7 +12,7 @@ class Team;
 }
 
 /// Make one at the top of `main`. It starts MPI, unless the program has, and shares each machine's
-/// GPUs and cores among the ranks there. If it ends in one rank while others still work on
+/// GPUs and cores among the processes there. If it ends in one process while others still work on
 /// MPI_COMM_WORLD, their next call into pskel throws, and so they do not wait for ever.
 class MpiSession {
  public:
@@ -28,10 +28,11 @@ class MpiSession {
   int rank() const noexcept;
   int ranks() const noexcept;
 
-  /// Every rank calls these. `work` may differ by rank; if it throws in one, this throws in all.
+  /// Every process calls these. `work` may differ by process; if it throws in one, this throws in
+  /// all.
   void together(const std::function<void()>& work) const;
 
-  /// The greatest of the ranks' values, as for agreeing on a count or on whether to stop.
+  /// The greatest of the processes' values, as for agreeing on a count or on whether to stop.
   double greatest(double value) const;
 
  private:

@@ -12,16 +12,10 @@
 
 #include "pskel/containers/boundary.hpp"
 #include "pskel/containers/run_time_mask.hpp"
-#include "pskel/skeletons/operand.hpp"
+#include "pskel/engines/program.hpp"
+#include "pskel/execution/operand.hpp"
 
 namespace pskel::detail {
-
-struct Term {
-  std::string name;
-  std::string value;
-};
-
-using Terms = std::vector<Term>;
 
 // Every process calls this. Unless their terms are equal, it throws in all, and names the first
 // that differs.
@@ -85,10 +79,11 @@ Terms terms_of(const Mask<Weight, Rank>& mask) {
   return terms;
 }
 
-// Only a Stencil's templates know these types, so they call this, for a DistributedArray alone.
+// Only a Stencil's templates know these types. They find this by the Operand's namespace, for a
+// DistributedArray alone.
 template <class MaskType, class Cell, int Rank>
-void agree_on_stencil(const Operand& grid, const MaskType& mask,
-                      const Boundary<Cell, Rank>& boundary) {
+Terms terms_of_stencil(const Operand& /*grid*/, const MaskType& mask,
+                       const Boundary<Cell, Rank>& boundary) {
   Terms terms = terms_of(mask);
   for (int face = 0; face < 2 * Rank; ++face) {
     const Edge edge = Access::edges(boundary)[face];
@@ -96,7 +91,7 @@ void agree_on_stencil(const Operand& grid, const MaskType& mask,
                      edge.is_constant ? "the constant " + spell(Access::constants(boundary)[face])
                                       : spell_rule(edge.rule)});
   }
-  agree(grid, terms);
+  return terms;
 }
 
 }  // namespace pskel::detail

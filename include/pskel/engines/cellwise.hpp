@@ -1,14 +1,15 @@
-// Work in which no cell looks at its neighbours: maps and folds.
+// Operation in which no cell looks at its neighbours: maps and folds.
 //
-// The kernels are templates of a Work, which names its `Functor` and its `Layers`, and has
-// `map(functor, cells...)`. A map's Work also names its `Result`; one with no layers is given each
-// cell's position. A fold's Work names its `Total`, and has `combine(functor, left, right)`.
+// The kernels are templates of an Operation, which names its `Functor` and its `Layers`, and has
+// `map(functor, cells...)`. A map's Operation also names its `Result`; one with no layers is given
+// each cell's position. A fold's Operation names its `Total`, and has `combine(functor, left,
+// right)`.
 #pragma once
 
 #include <cstddef>
 
-#include "pskel/containers/geometry.hpp"
 #include "pskel/engines/layers.hpp"
+#include "pskel/engines/tiling.hpp"
 
 namespace pskel::detail {
 
@@ -26,9 +27,7 @@ struct Operands {
   }
 
   PSKEL_INLINE Point position_of(Index index) const {
-    const Point size = cells.size();
-    const Index line = index / size.x;
-    return cells.begin + Point{index - line * size.x, line % size.y, line / size.y};
+    return cells.begin + unravel(index, cells.size());
   }
 };
 
@@ -36,9 +35,8 @@ struct Operands {
 using StretchKernel = void (*)(const void* functor, const Operands& operands, Index first,
                                Index count, void* total);
 
-inline constexpr int cellwise_threads = 256;
-
-// One Work's kernels. On the GPU each block takes so many cells, and a fold's writes one total.
+// One Operation's kernels. On the GPU each block takes so many cells, and a fold's writes one
+// total.
 struct CellwiseKernels {
   StretchKernel on_cpu = nullptr;
   const void* on_gpu = nullptr;
@@ -52,15 +50,15 @@ struct FoldKernels {
 };
 
 // The fold of another fold's totals.
-template <class Work>
+template <class Operation>
 struct TotalsOf {
-  using Functor = typename Work::Functor;
-  using Total = typename Work::Total;
+  using Functor = typename Operation::Functor;
+  using Total = typename Operation::Total;
   using Layers = LayersOf<Total>;
 
   PSKEL_INLINE static Total map(const Functor& /*functor*/, const Total& total) { return total; }
   PSKEL_INLINE static Total combine(const Functor& functor, const Total& left, const Total& right) {
-    return Work::combine(functor, left, right);
+    return Operation::combine(functor, left, right);
   }
 };
 

@@ -29,33 +29,33 @@ constexpr int cells_within(std::size_t bytes, LayerList<Layers...> /*layers*/) {
 
 inline namespace PSKEL_BUILD {
 
-template <class Work>
+template <class Operation>
 CellwiseKernels compile_map() {
-  CellwiseKernels kernels{&Stretch<Work>::map};
+  CellwiseKernels kernels{&Stretch<Operation>::map};
 #ifdef __CUDACC__
-  constexpr int count = cells_within<typename Work::Result>(16, typename Work::Layers{});
-  kernels.on_gpu = reinterpret_cast<const void*>(&map_kernel<Work, count>);
+  constexpr int count =
+      cells_within<typename Operation::Result>(map_thread_bytes, typename Operation::Layers{});
+  kernels.on_gpu = reinterpret_cast<const void*>(&map_kernel<Operation, count>);
   kernels.block_cells = cellwise_threads * count;
 #endif
   return kernels;
 }
 
-template <class Work>
+template <class Operation>
 CellwiseKernels compile_fold_level() {
-  CellwiseKernels kernels{&Stretch<Work>::fold};
+  CellwiseKernels kernels{&Stretch<Operation>::fold};
 #ifdef __CUDACC__
-  // More than a map takes, to outweigh the work of folding the threads.
-  constexpr int count = cells_within<char>(64, typename Work::Layers{});
-  kernels.on_gpu = reinterpret_cast<const void*>(&fold_kernel<Work, count>);
+  constexpr int count = cells_within<char>(fold_thread_bytes, typename Operation::Layers{});
+  kernels.on_gpu = reinterpret_cast<const void*>(&fold_kernel<Operation, count>);
   kernels.block_cells = cellwise_threads * count;
 #endif
   return kernels;
 }
 
-template <class Work>
+template <class Operation>
 FoldKernels compile_fold() {
-  return {sizeof(typename Work::Total), compile_fold_level<Work>(),
-          compile_fold_level<TotalsOf<Work>>()};
+  return {sizeof(typename Operation::Total), compile_fold_level<Operation>(),
+          compile_fold_level<TotalsOf<Operation>>()};
 }
 
 }  // namespace PSKEL_BUILD

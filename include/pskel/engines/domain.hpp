@@ -5,6 +5,7 @@
 #include "pskel/containers/geometry.hpp"
 #include "pskel/containers/mask.hpp"
 #include "pskel/containers/neighbours.hpp"
+#include "pskel/engines/tiling.hpp"
 
 namespace pskel::detail {
 
@@ -26,7 +27,7 @@ PSKEL_INLINE Integer map_index(edge::Rule rule, Integer index, Integer extent) {
   return index;
 }
 
-// The fused engines do not wrap a periodic axis: they unroll it, and run on past its ends through
+// The fused engines do not wrap a periodic axis: they unroll it, and go on past its ends through
 // copies of the grid. So such an axis has no faces, and the boxes here go on far beyond it. Every
 // other face is a wall.
 //
@@ -39,7 +40,6 @@ struct Domain {
   int points;  // How many offsets the mask has.
   int stages;
   Point extent;
-  Point reach;  // The radius along each axis: 0 along those that the rank leaves out.
   Edge edges[face_count];
   Box present;  // The cells inside the walls.
   Box updated;  // Those of them that no fixed face holds.
@@ -53,6 +53,15 @@ struct Domain {
   PSKEL_INLINE bool is_periodic(int axis) const {
     return edges[2 * axis].rule == edge::Rule::periodic;
   }
+
+  // How far so many levels read along each axis: not at all along those that the rank leaves out.
+  PSKEL_INLINE Point halo(Index levels) const {
+    const Index width = halo_width(radius, levels);
+    return {width, rank > 1 ? width : 0, rank > 2 ? width : 0};
+  }
+
+  // The levels of as many whole steps as fit `levels`, and of one at least.
+  int whole_steps(int levels) const { return larger(levels / stages, 1) * stages; }
 
   // The coordinate in the grid that `index` stands for along an axis.
   template <class Integer>
@@ -92,12 +101,12 @@ struct Domain {
   }
 };
 
-// The sites beyond one face of `present` that a mask reaches from `readers`. A star reaches no
-// corner; for a box, a corner belongs to the later axis.
+// The ghost cells beyond one face of `present` that a mask reaches from `readers`. A star reaches
+// no corner; for a box, a corner belongs to the later axis.
 template <class Integer>
-PSKEL_INLINE BasicBox<Integer> halo_of(const BasicBox<Integer>& readers, int face,
-                                       const BasicBox<Integer>& present, BasicPoint<Integer> reach,
-                                       bool is_star) {
+PSKEL_INLINE BasicBox<Integer> ghosts_beyond(const BasicBox<Integer>& readers, int face,
+                                             const BasicBox<Integer>& present,
+                                             BasicPoint<Integer> reach, bool is_star) {
   const int axis = face / 2;
   const BasicBox<Integer> reached = readers.grown(reach);
   BasicBox<Integer> sites = is_star ? readers : reached;

@@ -4,7 +4,7 @@
 #include "pskel/engines/cellwise_kernels.hpp"
 #include "pskel/engines/change.hpp"
 #include "pskel/engines/cuda/entries.hpp"
-#include "pskel/engines/openmp/halo.hpp"
+#include "pskel/engines/openmp/ghosts.hpp"
 #include "pskel/engines/openmp/sweep.hpp"
 #include "pskel/engines/sequential.hpp"
 
@@ -26,17 +26,15 @@ struct Kernels {
   std::shared_ptr<void> (*copy_rule)(const void* rule) = nullptr;
   void (*step_cells)(const void* rule, const Pass& pass, const Box& box) = nullptr;
   SweepKernel (*sweep_for)(int vector_bits) = nullptr;
-  SweepKernel (*audit_for)(int vector_bits) =
-      nullptr;  // If there is one, the sweep checks no index.
+  SweepKernel (*audit_for)(int vector_bits) = nullptr;  // With one, the sweep checks no index.
   void (*sweep_with_care)(const void* rule, const Sweep& sweep, Index first_row) = nullptr;
-  void (*fill_halo)(const void* rule, const Domain& domain, const Patch& patch, const Box& readers,
-                    Moment moment) = nullptr;
+  void (*fill_ghosts)(const void* rule, const Domain& domain, const Patch& patch,
+                      const Box& readers, Moment moment) = nullptr;
   int rows_together = 1;
   GpuKernels gpu;
   FoldKernels comparison;
   FoldKernels resolution;
 
-  std::size_t result_bytes = 0;
   bool may_hold_tables = false;  // Args, Views, or a Mask whose offsets the functor reads itself.
   Handicaps handicaps;
 };
@@ -69,7 +67,6 @@ template <class Rule, Use Purpose>
 Kernels compile_kernels() {
   Kernels kernels;
   kernels.copy_rule = &copy_functor<Rule>;
-  kernels.result_bytes = sizeof(typename Rule::Result);
   kernels.step_cells = &step_cells<Rule>;
   // A wrapped lambda is never inlined, so its audit would cost as much as its update.
   if constexpr (Rule::may_hold_tables && !is_wrapped_lambda<decltype(Rule::functor)>()) {
@@ -80,7 +77,7 @@ Kernels compile_kernels() {
   }
   kernels.sweep_with_care = &sweep_with_care<Rule>;
   kernels.rows_together = rows_together<Rule>();
-  if constexpr (Purpose != Use::one_step) kernels.fill_halo = &fill_halo<Rule>;
+  if constexpr (Purpose != Use::one_step) kernels.fill_ghosts = &fill_ghosts<Rule>;
   if constexpr (Purpose == Use::converging) {
     kernels.comparison = compile_fold<Comparison<Rule>>();
     if constexpr (Resolution<Rule>::is_known) {

@@ -5,9 +5,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "pskel/containers/neighbours.hpp"
 #include "pskel/containers/slot.hpp"
 #include "pskel/engines/pass.hpp"
+#include "pskel/engines/surroundings.hpp"
 #include "pskel/engines/weighted_sum.hpp"
 
 namespace pskel::detail {
@@ -74,11 +74,10 @@ struct Rule {
             fence.is_star, Way}...);
   }
 
-  // What the grid holds at a site beyond one or more walls. `cell_at` gives the cells inside them.
-  template <class CellAt>
+  // What the grid holds at a site beyond any walls. `cells` has those inside them, and along a
+  // periodic axis it has the site at `source`.
   PSKEL_INLINE Cell beyond_walls(const Domain& domain, Point site, Moment moment,
-                                 const CellAt& cell_at) const {
-    Point source = site;
+                                 const Patch& cells, Point source) const {
     int constant_face = -1;
     for (int axis = 0; axis < rank; ++axis) {
       const int face = domain.wall_crossed(axis, site);
@@ -86,7 +85,7 @@ struct Rule {
       source = source.with(axis, domain.map(axis, site[axis]));
       if (domain.edges[face].is_constant) constant_face = face;
     }
-    Cell value = constant_face >= 0 ? constants[constant_face] : cell_at(source);
+    Cell value = constant_face >= 0 ? constants[constant_face] : cells.at<Cell>(source);
 
     if constexpr (has_ghost) {
       const Place place = place_of(domain.position(site), domain.grid_extent, moment.step);
@@ -155,21 +154,5 @@ Rule<Mask, Result, Functor, Layers...> rule_over(LayerList<Layers...>);
 // The Rule for a grid and fields of these cell types.
 template <class Mask, class Result, class Functor, class... Cells>
 using RuleFor = decltype(rule_over<Mask, Result, Functor>(LayersOf<Cells...>{}));
-
-// A source for Rule::update: the whole mask lies in memory, `offset` cells into each input.
-template <int Rank>
-struct MemorySource {
-  const void* const* inputs;
-  Index offset;
-  Strides strides;
-  Place place;
-  Seam seam = {};  // Only the grid's own ring has one, in rank 3.
-
-  template <class Layer>
-  PSKEL_INLINE Surroundings<typename Layer::Cell> surroundings() const {
-    return {static_cast<const typename Layer::Cell*>(inputs[Layer::number]) + offset, strides,
-            place, Rank == 3 && Layer::number == 0 ? seam : Seam{}};
-  }
-};
 
 }  // namespace pskel::detail

@@ -6,8 +6,8 @@
 #include <limits>
 #include <type_traits>
 
-#include "pskel/containers/neighbours.hpp"
 #include "pskel/containers/run_time_mask.hpp"
+#include "pskel/engines/surroundings.hpp"
 #include "pskel/runtime/not_a_number.hpp"
 
 namespace pskel {
@@ -66,12 +66,13 @@ PSKEL_INLINE Result sum_entries(Neighbours<T, Rank> u, const Mask<Weight, Rank>&
 
 // The same for `Count` cells that lie `stride` apart, which then share the work of each entry.
 template <int Count, class Result, class T, class Weight, int Rank>
-PSKEL_INLINE void sum_entries_of_run(Result* results, const T* first, Index stride, Strides strides,
-                                     const Mask<Weight, Rank>& mask, Seam seam = {}) {
+PSKEL_INLINE void sum_entries_of_segment(Result* results, const T* first, Index stride,
+                                         Strides strides, const Mask<Weight, Rank>& mask,
+                                         Seam seam = {}) {
+  const Patch around{const_cast<T*>(first), {}, strides, seam};
   Total<Weight, T> totals[Count];
   for (int k = 0, size = mask.size(); k < size; ++k) {
-    const Point offset = point_of(mask.offset(k));
-    const T* const cells = first + (strides.offset(offset) - seam.correction(offset.z));
+    const T* const cells = &around.at<T>(point_of(mask.offset(k)));
     const Weight weight = mask.weight(k);
 #ifndef __CUDA_ARCH__
     asm volatile("");  // Or GCC 12 merges pairs of entries into a loop that it cannot vectorise.

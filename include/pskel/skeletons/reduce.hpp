@@ -13,7 +13,7 @@
 
 #include "pskel/runtime/convert.hpp"
 #include "pskel/runtime/not_a_number.hpp"
-#include "pskel/skeletons/cellwise_job.hpp"
+#include "pskel/skeletons/cellwise_call.hpp"
 
 namespace pskel {
 namespace detail {
@@ -149,17 +149,17 @@ template <class Total, class Combine, class Map, class... Grids>
 std::optional<Total> fold(const Combine& combine, const Map& map, const RunOptions& options,
                           const Grids&... in) {
   if constexpr (check_fold<Total, Combine, Map, CellOf<Grids>...>()) {
-    using Work = Reduction<Total, Combine, Map, CellOf<Grids>...>;
-    const typename Work::Functor functor{combine, map};
+    using Operation = Reduction<Total, Combine, Map, CellOf<Grids>...>;
+    const typename Operation::Functor functor{combine, map};
     const std::array<Operand, sizeof...(Grids)> inputs{operand_of(in)...};
-    const CellwiseJob job{&functor,
-                          &copy_functor<typename Work::Functor>,
-                          handicaps_of<Chain<Combine, Map>>(),
-                          !std::is_trivially_copyable_v<typename Work::Functor>,
-                          inputs,
-                          options};
+    const CellwiseCall call{&functor,
+                            &copy_functor<typename Operation::Functor>,
+                            handicaps_of<Chain<Combine, Map>>(),
+                            !std::is_trivially_copyable_v<typename Operation::Functor>,
+                            inputs,
+                            options};
     Slots<Total, 1> total;
-    if (run_fold(job, compile_fold<Work>(),
+    if (run_fold(call, compile_fold<Operation>(),
                  is_commutative<Combine> &&
                      (std::is_arithmetic_v<Total> || std::is_same_v<Total, WideSum>),
                  &total))

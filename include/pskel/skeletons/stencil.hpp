@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -12,7 +11,7 @@
 #include "pskel/containers/mask.hpp"
 #include "pskel/engines/shaped_sum.hpp"
 #include "pskel/skeletons/contract.hpp"
-#include "pskel/skeletons/job.hpp"
+#include "pskel/skeletons/entry_points.hpp"
 
 namespace pskel {
 inline namespace PSKEL_BUILD {
@@ -41,17 +40,19 @@ class Stencil {
   /// Advances `grid`, an Array or a DistributedArray, by `steps` steps.
   template <detail::AnyArray Grid>
   Report run(const Grid& grid, std::int64_t steps, const RunOptions& options = {}) const {
-    const detail::Operand cells = detail::operand_of(grid);
-    return start<Use::many_steps, Grid, Grid>({cells, cells, steps, options});
+    const detail::Run run = describe(grid, grid, steps, options);
+    const auto bound = [&] { return bind<Use::many_steps, Grid, Grid>(run); };
+    return detail::run_stencil(run, bound(), bound);
   }
 
   /// The same, and records the cells at the probes after every step.
   template <detail::AnyArray Grid>
   Report run(const Grid& grid, std::int64_t steps, Probes<detail::CellOf<Grid>, Grid::rank>& probes,
              const RunOptions& options = {}) const {
-    const detail::Operand cells = detail::operand_of(grid);
-    return start<Use::probing, Grid, Grid>(
-        {cells, cells, steps, options, &detail::Access::traces(probes)});
+    detail::Run run = describe(grid, grid, steps, options);
+    run.traces = &detail::Access::traces(probes);
+    const auto bound = [&] { return bind<Use::probing, Grid, Grid>(run); };
+    return detail::run_stencil(run, bound(), bound);
   }
 
   /// Advances `grid` until a step changes it by no more than the tolerance. Throws a DivergedError,
@@ -59,9 +60,10 @@ class Stencil {
   template <detail::AnyArray Grid>
   Report run_until(const Grid& grid, const Converge& goal, const RunOptions& options = {}) const {
     if constexpr (detail::check_change<Functor, detail::CellOf<Grid>>()) {
-      const detail::Operand cells = detail::operand_of(grid);
-      return start<Use::converging, Grid, Grid>(
-          {cells, cells, goal.max_steps, options, nullptr, &goal});
+      detail::Run run = describe(grid, grid, goal.max_steps, options);
+      run.goal = goal;
+      const auto bound = [&] { return bind<Use::converging, Grid, Grid>(run); };
+      return detail::run_stencil(run, bound(), bound);
     } else {
       return {};
     }
@@ -70,18 +72,16 @@ class Stencil {
   /// Writes the step after `in` to `out`, which may have another cell type, or be `in` itself.
   template <detail::AnyArray In, detail::AnyArray Out>
   Report apply(const In& in, const Out& out, const RunOptions& options = {}) const {
-    return start<Use::one_step, In, Out>(
-        {detail::operand_of(in), detail::operand_of(out), 1, options});
+    const detail::Run run = describe(in, out, 1, options);
+    const auto bound = [&] { return bind<Use::one_step, In, Out>(run); };
+    return detail::run_stencil(run, bound(), bound);
   }
 
   /// What `run` would do with these arguments. It changes no cell, and refuses what `run` refuses.
   template <detail::AnyArray Grid>
   RunPlan plan(const Grid& grid, std::int64_t steps, const RunOptions& options = {}) const {
-    const detail::Operand cells = detail::operand_of(grid);
-    RunPlan found;
-    start<Use::many_steps, Grid, Grid>(
-        {cells, cells, steps, options, nullptr, nullptr, nullptr, &found});
-    return found;
+    const detail::Run run = describe(grid, grid, steps, options);
+    return detail::plan_stencil(run, bind<Use::many_steps, Grid, Grid>(run));
   }
 
   /// Times the likely plans on `grid`, which it leaves as it is, and keeps the fastest for later
@@ -90,89 +90,95 @@ class Stencil {
   template <class Cell, int Rank>
   Report tune(const Array<Cell, Rank>& grid, const RunOptions& options = {},
               std::int64_t most_steps = 256) {
-    const detail::Operand cells = detail::operand_of(grid);
-    return start<Use::many_steps, Array<Cell, Rank>, Array<Cell, Rank>>(
-        {cells, cells, most_steps, options, nullptr, nullptr, &tuned_});
+    using Grid = Array<Cell, Rank>;
+    const detail::Run run = describe(grid, grid, most_steps, options);
+    return detail::tune_stencil(run, bind<Use::many_steps, Grid, Grid>(run), hints_.tuned);
   }
 
  private:
   friend detail::Access;
   using Use = detail::Use;
 
+  template <class In, class Out>
+  detail::Run describe(const In& in, const Out& out, std::int64_t steps,
+                       const RunOptions& options) const {
+    return {detail::operand_of(in), detail::operand_of(out), fields_, steps, options, hints_};
+  }
+
+  // Checks the types, and then erases them.
   template <Use Purpose, class In, class Out>
-  Report start(const detail::Request& request) const {
+  detail::Program bind(const detail::Run& run) const {
     using Cell = detail::CellOf<In>;
     using Result = detail::CellOf<Out>;
     if constexpr (In::rank != rank || Out::rank != rank) {
       static_assert(In::rank == rank && Out::rank == rank,
                     "pskel: wrong rank: the grid must have the rank of the mask");
-      return {};
     } else if constexpr (!detail::check_functor<Functor, MaskType, Result, Cell,
                                                 typename Fields::value_type...>()) {
-      return {};
+      // Its static_assert has said what is wrong.
     } else if constexpr (!std::is_convertible_v<Edges, Boundary<Cell, rank>>) {
       static_assert(std::is_convertible_v<Edges, Boundary<Cell, rank>>,
                     "pskel: the boundary must be an edge:: rule, or a Boundary of the grid's cell "
                     "type and rank");
-      return {};
     } else {
-      return detail::run_request(request, [this](const detail::Request& stretch) {
+      try {
+        const Boundary<Cell, rank> boundary = boundary_;
+        detail::Program program = bind_shape<Purpose, Result>(run, boundary, Shapes{});
         if constexpr (requires(In grid) { grid.local(); }) {
-          agree_on_stencil(stretch.in, mask_, Boundary<Cell, rank>(boundary_));
+          program.terms = terms_of_stencil(run.in, mask_, boundary);
         }
-        return submit<Purpose, Cell, Result>(stretch);
-      });
+        return program;
+      } catch (...) {
+        detail::rethrow_together(run.in);
+      }
     }
+    __builtin_unreachable();
   }
 
-  template <Use Purpose, class Cell, class Result>
-  Report submit(const detail::Request& request) const {
-    if constexpr (std::is_same_v<Functor, WeightedSum>) {
-      return submit_sum<Purpose, Cell, Result>(request, detail::CommonShapes<rank>{});
-    } else {
-      return submit_rule<Purpose, Cell, Result>(request, mask_, functor_);
-    }
-  }
+  // WeightedSum has a faster form for each of a few shapes of Mask. This takes the first that fits.
+  using Shapes = std::conditional_t<std::is_same_v<Functor, WeightedSum>,
+                                    detail::CommonShapes<rank>, detail::ShapeList<>>;
 
-  // Tries each shape in turn, and last the loop over the entries.
-  template <Use Purpose, class Cell, class Result, class Shape, class... Others>
-  Report submit_sum(const detail::Request& request, detail::ShapeList<Shape, Others...>) const {
+  template <Use Purpose, class Result, class Cell, class Shape, class... Others>
+  detail::Program bind_shape(const detail::Run& run, const Boundary<Cell, rank>& boundary,
+                             detail::ShapeList<Shape, Others...> /*shapes*/) const {
     using Weight = decltype(mask_.weight(0));
     // Summing in another order changes the rounding, which must not change an integer.
     constexpr bool is_exact = std::is_integral_v<Weight> && std::is_integral_v<Cell>;
     constexpr bool must_keep_order =
         !is_exact && (std::is_integral_v<Result> || detail::is_reproducible);
     detail::ShapedSum<Shape, Weight, Result> sum;
-    if (sum.adopt(mask_, must_keep_order) && !detail::is_literal(request.options)) {
-      return submit_rule<Purpose, Cell, Result>(request, Shape{}, sum);
+    if (sum.adopt(mask_, must_keep_order) && !detail::is_literal(run.options)) {
+      return erase_types<Purpose, Result>(run, boundary, Shape{}, sum);
     }
-    if constexpr (sizeof...(Others) > 0) {
-      return submit_sum<Purpose, Cell, Result>(request, detail::ShapeList<Others...>{});
-    } else {
-      return submit_rule<Purpose, Cell, Result>(request, mask_, functor_);
-    }
+    return bind_shape<Purpose, Result>(run, boundary, detail::ShapeList<Others...>{});
   }
 
-  template <Use Purpose, class Cell, class Result, class RuleMask, class RuleFunctor>
-  Report submit_rule(const detail::Request& request, const RuleMask& mask,
-                     const RuleFunctor& functor) const {
+  template <Use Purpose, class Result, class Cell>
+  detail::Program bind_shape(const detail::Run& run, const Boundary<Cell, rank>& boundary,
+                             detail::ShapeList<> /*none*/) const {
+    return erase_types<Purpose, Result>(run, boundary, mask_, functor_);
+  }
+
+  template <Use Purpose, class Result, class Cell, class RuleMask, class RuleFunctor>
+  static detail::Program erase_types(const detail::Run& run, const Boundary<Cell, rank>& boundary,
+                                     const RuleMask& mask, const RuleFunctor& functor) {
     using Rule =
         detail::RuleFor<RuleMask, Result, RuleFunctor, Cell, typename Fields::value_type...>;
-    const Boundary<Cell, rank> boundary = boundary_;
     const Rule rule{functor, mask, detail::Access::constants(boundary)};
-    const detail::Domain domain =
-        detail::make_domain(detail::shape_of(request.in), detail::footprint_of(mask),
-                            detail::Access::edges(boundary), Rule::stages);
-    return detail::run_job({request, &rule, detail::compile_kernels<Rule, Purpose>(), domain,
-                            fields_, !std::is_same_v<Cell, Result>, overrides_, tuned_});
+    detail::Program program = detail::blank_program(run, detail::footprint_of(mask),
+                                                    detail::Access::edges(boundary), Rule::stages);
+    program.kernels = detail::compile_kernels<Rule, Purpose>();
+    program.rule = detail::copy_functor<Rule>(&rule);
+    program.changes_cell_type = !std::is_same_v<Cell, Result>;
+    return program;
   }
 
   MaskType mask_;
   Edges boundary_;
   Functor functor_;
   std::array<detail::Operand, sizeof...(Fields)> fields_;
-  detail::Overrides overrides_;
-  std::optional<detail::Tuned> tuned_;
+  detail::Hints hints_;
 };
 
 }  // namespace PSKEL_BUILD

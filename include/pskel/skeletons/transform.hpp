@@ -5,7 +5,7 @@
 #include <tuple>
 #include <type_traits>
 
-#include "pskel/skeletons/cellwise_job.hpp"
+#include "pskel/skeletons/cellwise_call.hpp"
 
 namespace pskel {
 namespace detail {
@@ -65,14 +65,14 @@ struct ByPosition<UserFunctor, ResultCell, std::integer_sequence<int, Axes...>> 
 };
 // NOLINTEND(readability-identifier-naming)
 
-template <class Work>
-Report submit_map(const typename Work::Functor& functor, std::span<const Operand> inputs,
+template <class Operation>
+Report submit_map(const typename Operation::Functor& functor, std::span<const Operand> inputs,
                   const Operand& output, const RunOptions& options) {
-  using Functor = typename Work::Functor;
-  if constexpr (Work::is_sound) {
+  using Functor = typename Operation::Functor;
+  if constexpr (Operation::is_sound) {
     return run_map({&functor, &copy_functor<Functor>, handicaps_of<Functor>(),
                     !std::is_trivially_copyable_v<Functor>, inputs, options},
-                   compile_map<Work>(), output);
+                   compile_map<Operation>(), output);
   } else {
     return {};
   }
@@ -97,9 +97,9 @@ inline namespace PSKEL_BUILD {
 /// alone.
 template <detail::AnyArray Out, class Functor>
 Report generate(const Out& out, Functor functor, const RunOptions& options = {}) {
-  using Work =
+  using Operation =
       detail::ByPosition<Functor, detail::CellOf<Out>, std::make_integer_sequence<int, Out::rank>>;
-  return detail::submit_map<Work>(functor, {}, detail::operand_of(out), options);
+  return detail::submit_map<Operation>(functor, {}, detail::operand_of(out), options);
 }
 
 /// Sets each cell of `out` to `functor` of that cell in each of one to four inputs, all of one

@@ -5,7 +5,7 @@
 
 #include "engines/cellwise.hpp"
 #include "engines/cuda/layouts.hpp"
-#include "engines/cuda/tuning.hpp"
+#include "pskel/engines/cuda/tuning.hpp"
 #include "pskel/runtime/check.hpp"
 #include "pskel/runtime/launch.hpp"
 #include "pskel/runtime/log.hpp"
@@ -16,57 +16,58 @@ namespace {
 
 class CudaEngine final : public Engine {
  public:
-  CudaEngine(const Work& work, StreamHandle stream)
-      : work_(work), kernels_(work.kernels.gpu), stream_(stream) {}
+  CudaEngine(const Program& program, const Binding& rule, StreamHandle stream)
+      : program_(program), rule_(rule), kernels_(program.kernels.gpu), stream_(stream) {}
 
-  void prepare(const Phase& phase) override {
-    if (phase.engine == EngineKind::strips && !rim_) rim_ = std::make_unique<Rim>();
-    if (phase.engine == EngineKind::tiles) {
-      // Older code has no wait in await_kernel_before, even on a newer GPU.
-      int architecture = 0;
-      check(cuda_api::source_architecture(kernels_.tiles, architecture), "loading the tile kernel");
-      tiles_start_early_ = architecture >= 90;
+  void prepare(const Plan& plan) override {
+    for (const Schedule& schedule : plan) {
+      if (schedule.engine == EngineKind::strips && !rim_) rim_ = std::make_unique<Rim>();
+      if (schedule.engine != EngineKind::tiles || tile_architecture_ > 0) continue;
+      check(cuda_api::source_architecture(kernels_.tiles, tile_architecture_),
+            "loading the tile kernel");
     }
   }
 
-  void advance(const Phase& phase, const Pass& pass) override {
+  void advance(const Schedule& schedule, const Pass& pass) override {
     pass_ = pass;
-    if (phase.engine == EngineKind::direct) {
-      launch_direct(kernels_.direct, direct_launch(pass.domain, pass.target, kernels_.direct_run));
-    } else if (phase.engine == EngineKind::tiles) {
+    if (schedule.engine == EngineKind::direct) {
+      launch_direct(kernels_.direct,
+                    direct_launch(pass.domain, pass.target, kernels_.direct_segment));
+    } else if (schedule.engine == EngineKind::tiles) {
       launch_probes(stream_);
-      launch_tiles({}, phase.tile, most_tile_threads, stream_);
+      launch_tiles({}, schedule.tile, most_tile_threads, stream_);
     } else {
-      take_strips(phase);
+      take_strips(schedule);
     }
     launch_gather();
-    if (work_.rule.has_fault()) finish();
+    if (rule_.has_fault()) finish();
   }
 
   std::optional<Change> foresee(const Pass& pass) override {
     if (kernels_.foresight == nullptr) return {};
     pass_ = pass;
-    const DirectLaunch direct = direct_launch(pass.domain, pass.target, kernels_.direct_run, true);
+    const DirectLaunch direct =
+        direct_launch(pass.domain, pass.target, kernels_.direct_segment, true);
     const auto write_changes = [&](void* changes) {
       pass_.output = changes;
       launch_direct(kernels_.foresight, direct);
     };
     Change change;
-    fold_totals(work_.kernels.comparison, work_.rule.functor(),
+    fold_totals(program_.kernels.comparison, rule_.functor(),
                 direct.blocks * (direct_threads / warp_lanes), write_changes,
                 {Side::device, 0, stream_, false}, scratch_, &change);
-    work_.rule.throw_any_fault();
+    rule_.throw_any_fault();
     return change;
   }
 
   void finish() override {
     wait();
-    work_.rule.throw_any_fault();
+    rule_.throw_any_fault();
   }
 
  private:
-  // The rim runs beside the interior, and first, so that its few slow blocks are not left to the
-  // end.
+  // The rim's kernel goes beside the interior's, and first, so that its few slow blocks do not end
+  // last.
   struct Rim {
     Stream stream{Stream::Priority::high};
     Event event;
@@ -77,25 +78,25 @@ class CudaEngine final : public Engine {
   // The strip kernels also call the functor for results that they drop, on cells that are out of
   // their places. So a bad index there may be no fault of the functor's. The tile kernel drops
   // nothing, and takes that pass again, and all later ones.
-  void take_strips(const Phase& phase) {
-    if (!work_.kernels.may_hold_tables) return launch_strips_and_rim(phase);
+  void take_strips(const Schedule& schedule) {
+    if (!program_.kernels.may_hold_tables) return launch_strips_and_rim(schedule);
     if (strips_are_trusted_) {
       finish();  // Any fault of an earlier pass is real.
-      launch_strips_and_rim(phase);
+      launch_strips_and_rim(schedule);
       wait();
-      if (!work_.rule.has_fault()) return;
-      work_.rule.forget_fault();
+      if (!rule_.has_fault()) return;
+      rule_.forget_fault();
       strips_are_trusted_ = false;
       log(LogLevel::warning, "a strip kernel met a bad index, so slower tiles take its place");
     }
     launch_probes(stream_);
-    launch_tiles({}, largest_tile(phase.rim_length), most_tile_threads, stream_);
+    launch_tiles({}, largest_tile(schedule.rim_length), most_tile_threads, stream_);
   }
 
   Point largest_tile(Index side) const {
     const auto bytes = [&] {
-      const Point frame = frame_size(pass_.domain, pass_.target, {side, side, side}, pass_.depth);
-      return tile_shared_bytes(work_.problem, frame.volume());
+      const Point frame = frame_size(pass_.domain, pass_.target, {side, side, side}, pass_.levels);
+      return tile_shared_bytes(program_.cells, frame.volume());
     };
     while (side > 1 && bytes() > current_gpu().shared_bytes_per_block) side /= 2;
     return {side, side, side};
@@ -103,7 +104,7 @@ class CudaEngine final : public Engine {
 
   template <class Layout>
   void launch(const cuda_api::Launch& shape, Layout layout, const char* what) {
-    std::array<void*, 3> arguments{work_.rule.functor(), &pass_, &layout};
+    std::array<void*, 3> arguments{rule_.functor(), &pass_, &layout};
     check(cuda_api::launch(shape, arguments.data()), what);
   }
 
@@ -114,18 +115,18 @@ class CudaEngine final : public Engine {
   }
 
   void launch_probes(StreamHandle stream) {
-    if (pass_.recording.count == 0 || pass_.depth == pass_.domain.stages) return;
-    const TileLayout layout = probe_layout(pass_.domain, pass_.depth);
+    if (pass_.recording.count == 0 || pass_.levels == pass_.domain.stages) return;
+    const TileLayout layout = probe_layout(pass_.domain, pass_.levels);
     launch({kernels_.probes,
             static_cast<unsigned>(pass_.recording.count),
             {probe_threads, 1, 1},
-            tile_shared_bytes(work_.problem, layout.buffer_cells),
+            tile_shared_bytes(program_.cells, layout.buffer_cells),
             stream},
            layout, "launching the probes' kernel");
   }
 
   void launch_gather() {
-    const bool ends_step = (pass_.start.stage + pass_.depth) % pass_.domain.stages == 0;
+    const bool ends_step = (pass_.start.stage + pass_.levels) % pass_.domain.stages == 0;
     if (pass_.recording.count == 0 || !ends_step) return;
     const auto blocks = static_cast<unsigned>(div_up(pass_.recording.count, probe_threads));
     std::array<void*, 1> arguments{&pass_};
@@ -135,36 +136,36 @@ class CudaEngine final : public Engine {
   }
 
   void launch_tiles(const Box& interior, Point tile, unsigned threads, StreamHandle stream) {
-    const TileLayout layout = tile_layout(pass_.domain, pass_.target, interior, tile, pass_.depth);
+    const TileLayout layout = tile_layout(pass_.domain, pass_.target, interior, tile, pass_.levels);
     if (layout.block_count == 0) return;
     launch({kernels_.tiles,
             static_cast<unsigned>(layout.block_count),
             {threads, 1, 1},
-            tile_shared_bytes(work_.problem, layout.buffer_cells),
+            tile_shared_bytes(program_.cells, layout.buffer_cells),
             stream,
-            tiles_start_early_ && interior.empty()},
+            tile_architecture_ >= 90 && interior.empty()},
            layout, "launching the tile kernel");
   }
 
-  void launch_strips_and_rim(const Phase& phase) {
-    const StripKernel& kernel = kernels_.strips.at(phase.kernel);
+  void launch_strips_and_rim(const Schedule& schedule) {
+    const StripKernel& kernel = kernels_.strips.at(schedule.kernel);
     const Box interior = strip_interior(pass_.domain, kernel.shape);
-    const Box pieces = in_whole_groups(pass_.target, kernel.shape).within(interior);
+    const Box cells = in_whole_groups(pass_.target, kernel.shape).within(interior);
     Rim& rim = *rim_;
 
     rim.event.record(stream_);
     rim.event.hold(rim.stream);
-    launch_tiles(interior, {phase.rim_length, phase.rim_length, phase.rim_length},
-                 gpu_tuning::rim_threads.at(pass_.domain.rank - 1), rim.stream);
+    launch_tiles(interior, {schedule.rim_length, schedule.rim_length, schedule.rim_length},
+                 schedule.rim_threads, rim.stream);
     launch_probes(rim.stream);
-    if (!pieces.empty()) {
-      const StripLayout layout{tiling_of(pieces, phase.tile), rows_are_aligned(kernel.shape)};
+    if (!cells.empty()) {
+      const StripLayout layout{tiling_of(cells, schedule.tile), rows_are_aligned(kernel.shape)};
       const int blocks =
-          div_up(layout.pieces.counts.volume(), kernel.shape.pieces_in_block(pass_.domain.rank));
+          div_up(layout.tiles.count(), kernel.shape.tiles_in_block(pass_.domain.rank));
       launch({kernel.entry,
               static_cast<unsigned>(blocks),
               {static_cast<unsigned>(kernel.shape.threads()), 1, 1},
-              strip_shared_bytes(work_.problem, kernel.shape),
+              strip_shared_bytes(program_, kernel.shape),
               stream_},
              layout, "launching the strip kernel");
     }
@@ -180,21 +181,24 @@ class CudaEngine final : public Engine {
     return address_bits % 16 == 0 && (domain.rank == 1 || domain.extent.x % shape.group_cells == 0);
   }
 
-  Work work_;
+  const Program& program_;
+  const Binding& rule_;
   const GpuKernels& kernels_;
   StreamHandle stream_;
   Allocation scratch_;
   std::unique_ptr<Rim> rim_;
   Pass pass_{};
   bool strips_are_trusted_ = true;
-  // On 256^2 this gave 13% more, as did a CUDA graph; one persistent kernel gave 7%.
-  bool tiles_start_early_ = false;
+  // Code for sm_90 and later may start early: see await_kernel_before. Heat on 256^2 gained 13% by
+  // that, as much as by a CUDA graph. One persistent kernel gained 7%.
+  int tile_architecture_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> make_cuda_engine(const Work& work, StreamHandle stream) {
-  return std::make_unique<CudaEngine>(work, stream);
+std::unique_ptr<Engine> make_cuda_engine(const Program& program, const Binding& rule,
+                                         StreamHandle stream) {
+  return std::make_unique<CudaEngine>(program, rule, stream);
 }
 
 }  // namespace pskel::detail

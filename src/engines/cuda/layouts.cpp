@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "engines/boxes.hpp"
+#include "pskel/engines/cuda/tuning.hpp"
 #include "pskel/runtime/allocation.hpp"
 
 namespace pskel::detail {
@@ -24,11 +24,8 @@ Index whole_lines(Index cells) { return align_up(cells, allocation_alignment); }
 
 }  // namespace
 
-DirectLaunch direct_launch(const Domain& domain, const Box& cells, int run, bool whole_blocks) {
-  // With a large mask, a warp at a face is slow, and its whole block waits. So those warps get
-  // blocks of their own: a 5 x 5 median gained 3%.
-  const Index widest_in_plane = domain.points > 9 ? warp_lanes : 128;
-  const Index widest = domain.rank == 1 ? direct_threads : domain.rank == 2 ? widest_in_plane : 64;
+DirectLaunch direct_launch(const Domain& domain, const Box& cells, int segment, bool whole_blocks) {
+  const Index widest = direct_width(domain.rank, domain.points);
 
   // A narrow grid gets narrow, tall blocks, so that few threads fall outside it.
   const auto fit = [](Index extent, Index most) {
@@ -38,16 +35,17 @@ DirectLaunch direct_launch(const Domain& domain, const Box& cells, int run, bool
   const Index down = fit(whole_blocks ? direct_threads : cells.size().y, direct_threads / across);
   const Point threads{across, down, 1};
   const int slowest = domain.rank - 1;
-  const Tiles blocks(cells, threads.with(slowest, threads[slowest] * run));
-  return {{static_cast<unsigned>(blocks.counts().x), static_cast<unsigned>(blocks.counts().y),
+  const Tiling blocks(cells, threads.with(slowest, threads[slowest] * segment));
+  return {{{static_cast<unsigned>(blocks.counts.x), static_cast<unsigned>(blocks.counts.y), 0},
            cells.within(domain.inner)},
+          blocks.tile,
           blocks.count(),
           {static_cast<unsigned>(across), static_cast<unsigned>(down), 1}};
 }
 
 Box strip_interior(const Domain& domain, const StripShape& shape) {
   const Box groups{{}, domain.extent.with(0, align_down(domain.extent.x, shape.group_cells))};
-  return groups.grown((domain.reach * -shape.depth).with(0, -shape.margin(domain.radius)));
+  return groups.grown(domain.halo(-shape.levels).with(0, -shape.margin(domain.radius)));
 }
 
 Box in_whole_groups(const Box& cells, const StripShape& shape) {
@@ -55,43 +53,41 @@ Box in_whole_groups(const Box& cells, const StripShape& shape) {
                     align_up(cells.end.x, shape.group_cells));
 }
 
-std::size_t strip_shared_bytes(const Problem& problem, const StripShape& shape) {
-  return problem.domain.rank == 3 ? shape.shared_cells(problem.domain.radius) * problem.cell_bytes()
+std::size_t strip_shared_bytes(const Program& program, const StripShape& shape) {
+  return program.domain.rank == 3 ? shape.shared_cells(program.domain.radius) * program.cells.grid()
                                   : 0;
 }
 
-Tiling tiling_of(const Box& cells, Point tile) {
-  return {narrow(cells), narrow(tile), narrow(Tiles(cells, tile).counts())};
-}
+IntTiling tiling_of(const Box& cells, Point tile) { return {narrow(cells), narrow(tile)}; }
 
-Point frame_size(const Domain& domain, const Box& cells, Point tile, int depth) {
-  const Point halo = domain.reach * depth;
-  const Point room = cells.grown(halo).within(domain.present.grown(domain.reach)).size();
+Point frame_size(const Domain& domain, const Box& cells, Point tile, int levels) {
+  const Point halo = domain.halo(levels);
+  const Point room = cells.grown(halo).within(domain.present.grown(domain.halo(1))).size();
   return Box{{}, tile + halo * 2}.within({{}, room}).size();
 }
 
 TileLayout tile_layout(const Domain& domain, const Box& target, const Box& interior, Point tile,
-                       int depth) {
+                       int levels) {
   TileLayout layout{.present = narrow(domain.present), .updated = narrow(domain.updated)};
-  Tiling* region = layout.regions;
+  IntTiling* region = layout.regions;
   for_each_box_around(interior, target, [&](const Box& cells) {
     *region = tiling_of(cells, tile);
-    layout.block_count += region++->counts.volume();
-    const Index frame = whole_lines(frame_size(domain, cells, tile, depth).volume());
+    layout.block_count += region++->count();
+    const Index frame = whole_lines(frame_size(domain, cells, tile, levels).volume());
     layout.buffer_cells = larger(layout.buffer_cells, static_cast<int>(frame));
   });
   return layout;
 }
 
-TileLayout probe_layout(const Domain& domain, int depth) {
-  const Index frame = whole_lines(frame_size(domain, domain.whole(), {1, 1, 1}, depth).volume());
+TileLayout probe_layout(const Domain& domain, int levels) {
+  const Index frame = whole_lines(frame_size(domain, domain.whole(), {1, 1, 1}, levels).volume());
   return {.buffer_cells = static_cast<int>(frame),
           .present = narrow(domain.present),
           .updated = narrow(domain.updated)};
 }
 
-std::size_t tile_shared_bytes(const Problem& problem, Index frame_cells) {
-  return whole_lines(frame_cells) * (2 * problem.cell_bytes() + problem.field_bytes());
+std::size_t tile_shared_bytes(const CellSizes& sizes, Index frame_cells) {
+  return whole_lines(frame_cells) * sizes.moved();
 }
 
 }  // namespace pskel::detail

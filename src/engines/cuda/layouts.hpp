@@ -1,20 +1,21 @@
-// Turns a phase of a plan into its kernels' launches. Like the planner, this needs no GPU.
+// Turns a schedule of a plan into its kernels' launches. Like the planner, this needs no GPU.
 #pragma once
 
 #include <array>
 
-#include "engines/plan.hpp"
+#include "pskel/engines/program.hpp"
 
 namespace pskel::detail {
 
 struct DirectLaunch {
   DirectLayout layout;
+  Point tile;  // Of one block.
   Index blocks;
   std::array<unsigned, 3> threads;
 };
 
 // With `whole_blocks`, each has all of `direct_threads`, however few the cells.
-DirectLaunch direct_launch(const Domain& domain, const Box& cells, int run,
+DirectLaunch direct_launch(const Domain& domain, const Box& cells, int segment,
                            bool whole_blocks = false);
 
 // The cells that a strip kernel can advance without meeting a face. May be empty.
@@ -23,21 +24,21 @@ Box strip_interior(const Domain& domain, const StripShape& shape);
 // The box, widened along x to where a strip kernel can start and end.
 Box in_whole_groups(const Box& cells, const StripShape& shape);
 
-std::size_t strip_shared_bytes(const Problem& problem, const StripShape& shape);
+std::size_t strip_shared_bytes(const Program& program, const StripShape& shape);
 
-Tiling tiling_of(const Box& cells, Point tile);
+IntTiling tiling_of(const Box& cells, Point tile);
 
 // The size of the largest of these tiles with its halo. Beyond a wall, one step's reach is enough.
-Point frame_size(const Domain& domain, const Box& cells, Point tile, int depth);
+Point frame_size(const Domain& domain, const Box& cells, Point tile, int levels);
 
 // Tiles of at most `tile` cells over all of `target` that lies outside `interior`.
 TileLayout tile_layout(const Domain& domain, const Box& target, const Box& interior, Point tile,
-                       int depth);
+                       int levels);
 
 // For tiles of one cell, anywhere.
-TileLayout probe_layout(const Domain& domain, int depth);
+TileLayout probe_layout(const Domain& domain, int levels);
 
 // The shared memory for frames of so many cells.
-std::size_t tile_shared_bytes(const Problem& problem, Index frame_cells);
+std::size_t tile_shared_bytes(const CellSizes& sizes, Index frame_cells);
 
 }  // namespace pskel::detail

@@ -5,50 +5,51 @@
 #include <cstring>
 
 #include "engines/plan.hpp"
-#include "pskel/engines/pass.hpp"
+#include "pskel/engines/program.hpp"
 #include "pskel/runtime/allocation.hpp"
 #include "pskel/runtime/launch.hpp"
 
 namespace pskel::detail {
 
-// The sizes of the rings for one phase. The planner and the engine both work from these.
+// The sizes of the rings for one schedule. The planner and the engine both work from these.
 struct RingLayout {
-  RingLayout(const Problem& problem, const Phase& phase)
-      : axis(problem.domain.rank == 3 ? 2 : 1),
-        reach(problem.domain.reach[axis]),
-        shift(axis == 2 ? reach : reach + (problem.domain.rank == 2 ? problem.rows_together : 1)),
-        row_shift(axis != 2 ? 0 : 1 + (problem.domain.is_star ? 0 : reach)),
-        margin((problem.domain.reach * phase.depth)
-                   .with(0, align_up(problem.domain.reach.x * phase.depth, 16))),
-        level_slots(problem.domain.rank == 1 ? 0 : reach + shift),
-        grid_slots(problem.domain.rank == 1 ? 2 : phase.depth * level_slots + phase.batch),
-        field_slots((phase.depth + 1) * reach + phase.batch) {
-    // A level starts `reach` rows after the one before, which may not make up for its shift.
-    const Index headroom = phase.depth * larger<Index>(row_shift - reach, 0);
-    const Index rows = phase.tile.y + 2 * margin.y + headroom;
+  RingLayout(const Program& program, const Schedule& schedule)
+      : sizes(program.cells),
+        axis(program.domain.rank == 3 ? 2 : 1),
+        reach(program.domain.halo(1)[axis]),
+        shift(axis == 2 ? reach : reach + (program.domain.rank == 2 ? schedule.rows_together : 1)),
+        row_shift(axis != 2 ? 0 : 1 + (program.domain.is_star ? 0 : reach)),
+        margin(program.domain.halo(schedule.levels)),
+        level_slots(program.domain.rank == 1 ? 0 : reach + shift),
+        grid_slots(program.domain.rank == 1 ? 2 : schedule.levels * level_slots + schedule.batch),
+        field_slots(margin[axis] + reach + schedule.batch) {
+    margin.x = align_up(margin.x, 16);
+
+    // Each level lies `row_shift` rows before the last, and has `reach` fewer at its start.
+    const Index headroom = schedule.levels * larger<Index>(row_shift - reach, 0);
+    const Index rows = schedule.tile.y + 2 * margin.y + headroom;
     margin.y += headroom;
 
     // An odd number of cache lines to a row spreads the rows over the cache's sets.
-    const Index pitch = align_up(phase.tile.x + 2 * margin.x, 16) | 16;
+    const Index pitch = align_up(schedule.tile.x + 2 * margin.x, 16) | 16;
     strides = {pitch, pitch * rows};
     slice_cells = axis == 2 ? strides.plane : strides.row;
   }
 
   Index slots(std::size_t layer) const { return layer == 0 ? grid_slots : field_slots; }
 
-  std::size_t bytes(const Problem& problem, std::size_t layer) const {
-    return align_up((slots(layer) + 2 * reach) * slice_cells * problem.layer_bytes[layer],
+  std::size_t bytes(std::size_t layer) const {
+    return align_up((slots(layer) + 2 * reach) * slice_cells * sizes.layers[layer],
                     allocation_alignment);
   }
 
-  std::size_t bytes(const Problem& problem) const {
+  std::size_t bytes() const {
     std::size_t total = 0;
-    for (std::size_t layer = 0; layer < problem.layer_bytes.size(); ++layer) {
-      total += bytes(problem, layer);
-    }
+    for (std::size_t layer = 0; layer < sizes.layers.size(); ++layer) total += bytes(layer);
     return total;
   }
 
+  const CellSizes& sizes;
   int axis;     // Slices follow each other along this axis. A 1D tile is a single slice.
   Index reach;  // The mask's radius along it.
   Index shift;  // A new slice overwrites the one this far back in the level before.
@@ -70,9 +71,9 @@ struct RingLayout {
 class Ring {
  public:
   Ring() = default;
-  Ring(std::byte* memory, const RingLayout& layout, std::size_t layer, std::size_t cell_bytes)
+  Ring(std::byte* memory, const RingLayout& layout, std::size_t layer)
       : memory_(memory),
-        slice_bytes_(layout.slice_cells * cell_bytes),
+        slice_bytes_(layout.slice_cells * layout.sizes.layers[layer]),
         slots_(layout.slots(layer)),
         seam_cells_(layer == 0 && layout.axis == 2 ? layout.slice_cells : 0),
         repeated_(seam_cells_ > 0 ? 0 : 2 * layout.reach) {}

@@ -1,29 +1,30 @@
 #include <cstring>
 
-#include "engines/boxes.hpp"
 #include "engines/openmp/worker.hpp"
 #include "engines/recording.hpp"
 
 namespace pskel::detail {
 
-RingWorker::RingWorker(const Work& work, Sweeper& sweeper, const Phase& phase, const Pass& pass,
-                       std::byte* memory)
-    : work_(work),
+RingWorker::RingWorker(Sweeper& sweeper, const Schedule& schedule, const Allocation& memory,
+                       int thread)
+    : program_(sweeper.program),
       sweeper_(sweeper),
-      pass_(pass),
-      domain_(pass.domain),
-      layout_(work.problem, phase),
-      batch_(phase.batch),
-      layers_(work.problem.layer_bytes.size()) {
+      pass_(sweeper.pass),
+      domain_(pass_.domain),
+      layout_(program_, schedule),
+      batch_(schedule.batch),
+      rows_together_(schedule.rows_together),
+      layers_(program_.cells.layers.size()) {
+  std::byte* unused = static_cast<std::byte*>(memory.data()) + thread * layout_.bytes();
   for (std::size_t layer = 0; layer < layers_; ++layer) {
-    rings_[layer] = Ring(memory, layout_, layer, work.problem.layer_bytes[layer]);
-    memory += layout_.bytes(work.problem, layer);
+    rings_[layer] = Ring(unused, layout_, layer);
+    unused += layout_.bytes(layer);
   }
 }
 
 // The cells that a level must hold: those that the later steps will reach from the tile.
 Box RingWorker::region(int level) const {
-  return tile_.grown(domain_.reach * (pass_.depth - level)).within(domain_.present);
+  return tile_.grown(domain_.halo(pass_.levels - level)).within(domain_.present);
 }
 
 // A ring seen from `slot`, which holds a level's slice at `slice` along the axis.
@@ -31,29 +32,30 @@ Patch RingWorker::patch(std::size_t layer, int level, Index slot, Index slice) c
   Point corner = tile_.begin - layout_.margin;
   if (layer == 0) corner.y += level * layout_.row_shift;
   return {rings_[layer].slice(slot), corner.with(layout_.axis, slice), layout_.strides,
-          rings_[layer].seam_from(slot)};
+          rings_[layer].seam_from(slot), program_.cells.layers[layer]};
 }
 
 void RingWorker::advance(const Box& tile) {
   tile_ = tile;
   const int axis = layout_.axis;
-  const Index reach = pass_.depth * layout_.reach;
+  const Index halo = domain_.halo(pass_.levels)[axis];
 
-  // A tile that meets no boundary needs no copy of its input. Fields do, for the sake of one pitch.
-  const Box reached = region(1).within(domain_.updated).grown(domain_.reach);
+  // A tile that meets no boundary reads its first level straight from memory. With fields it
+  // cannot, since a sweep needs all its layers to have the same strides.
+  const Box reached = region(1).within(domain_.updated).grown(domain_.halo(1));
   reads_memory_ = layers_ == 1 && reached.within(domain_.whole()) == reached &&
                   region(1).within(domain_.whole()) == region(1);
   // Without level 0 the ring is shorter, and leaves more of the cache.
   rings_[0].use_slots(layout_.grid_slots - (reads_memory_ ? layout_.level_slots : 0));
 
-  for (Index front = tile.begin[axis] - reach; front < tile.end[axis] + reach; front += batch_) {
+  for (Index front = tile.begin[axis] - halo; front < tile.end[axis] + halo; front += batch_) {
     for (std::size_t layer = 0; layer < layers_ && !reads_memory_; ++layer)
       load(layer, front, front + batch_);
     if (domain_.rank > 1) look_ahead(front + batch_);
 
-    for (int level = 1; level <= pass_.depth; ++level) {
+    for (int level = 1; level <= pass_.levels; ++level) {
       const Box all = region(level);
-      const Index first = front - level * layout_.reach;
+      const Index first = front - domain_.halo(level)[axis];
       const Index last = smaller(first + batch_, all.end[axis]);
       for (Index slice = larger(first, all.begin[axis]); slice < last;) {
         slice = advance_slices(level, all.with(axis, slice, last));
@@ -67,32 +69,28 @@ void RingWorker::look_ahead(Index front) {
   const int axis = layout_.axis;
   Lookahead lookahead{wanted_.data(), wanted_.data()};
   Index lines = 0;
-  const auto want = [&](const void* grid, std::size_t layer, const Box& all, Index slice) {
+  const auto want = [&](const Patch& grid, const Box& all, Index slice) {
     const Box cells = all.within(all.with(axis, slice, slice + batch_)).within(domain_.whole());
     if (cells.empty()) return;
-    const std::size_t cell_bytes = work_.problem.layer_bytes[layer];
-    const Patch patch = dense_patch(grid, domain_.extent);
-    const auto bytes = static_cast<Index>(cell_bytes);
-    *lookahead.end++ = {static_cast<const std::byte*>(patch.address(cells.begin, cell_bytes)),
-                        cells.size().x * bytes, domain_.extent.x * bytes, cells.size().y};
+    const auto bytes = static_cast<Index>(grid.cell_bytes);
+    *lookahead.end++ = {grid.address(cells.begin), cells.size().x * bytes, grid.strides.row * bytes,
+                        cells.size().y};
     lines += div_up(cells.size().x * bytes, cache_line_bytes) * cells.size().y;
   };
   for (std::size_t layer = 0; layer < layers_; ++layer)
-    want(pass_.inputs[layer], layer, region(0), front);
-  want(pass_.output, 0, tile_, front - pass_.depth * layout_.reach);
+    want(program_.input(pass_, layer), region(0), front);
+  want(program_.output(pass_), tile_, front - domain_.halo(pass_.levels)[axis]);
 
-  // A little faster than evenly, since each row's last request is a short one.
-  const Index sweeps =
-      pass_.depth * (axis == 2 ? tile_.size().y : div_up(batch_, work_.problem.rows_together));
+  // Spread the requests over the sweeps, with a quarter to spare: each row's last is a short one.
+  const Index sweeps = pass_.levels * (axis == 2 ? tile_.size().y : div_up(batch_, rows_together_));
   lookahead.lines_at_once = div_up(5 * lines, 4 * sweeps);
   sweeper_.look_ahead(lookahead);
 }
 
 // Copies slices from memory into a ring. A field does not change, so its halo comes with it.
 void RingWorker::load(std::size_t layer, Index first, Index last) {
-  const std::size_t cell_bytes = work_.problem.layer_bytes[layer];
-  const Patch source = dense_patch(pass_.inputs[layer], domain_.extent);
-  const Box all = layer == 0 ? region(0) : region(1).grown(domain_.reach);
+  const Patch source = program_.input(pass_, layer);
+  const Box all = layer == 0 ? region(0) : region(1).grown(domain_.halo(1));
   const int axis = layout_.axis;
 
   const auto load_row = [&](const Patch& ring, Index y, Index z) {
@@ -100,8 +98,7 @@ void RingWorker::load(std::size_t layer, Index first, Index last) {
       const Point from{domain_.map(0, x), domain_.map(1, y), domain_.map(2, z)};
       const bool in_order = domain_.wall_crossed(0, {x, y, z}) < 0;
       const Index count = in_order ? smaller(all.end.x - x, domain_.extent.x - from.x) : 1;
-      std::memcpy(ring.address({x, y, z}, cell_bytes), source.address(from, cell_bytes),
-                  count * cell_bytes);
+      std::memcpy(ring.address({x, y, z}), source.address(from), count * ring.cell_bytes);
       x += count;
     }
   };
@@ -129,8 +126,8 @@ Index RingWorker::advance_slices(int level, Box cells) {
     inputs_[layer] = patch(layer, level - 1, slot, lowest_read);
     last = smaller(last, first + rings_[layer].room_from(slot));
   }
-  if (level == 1 && reads_memory_) inputs_[0] = dense_patch(pass_.inputs[0], domain_.extent);
-  const bool is_last_level = level == pass_.depth;
+  if (level == 1 && reads_memory_) inputs_[0] = program_.input(pass_, 0);
+  const bool is_last_level = level == pass_.levels;
   const Index slot = rings_[0].slot_of(grid_key(level, first));
   if (!is_last_level) last = smaller(last, first + rings_[0].room_from(slot));
   for (const Index change : {domain_.updated.begin[axis], domain_.updated.end[axis]}) {
@@ -138,21 +135,19 @@ Index RingWorker::advance_slices(int level, Box cells) {
   }
   cells = cells.with(axis, first, last);
 
-  const Patch output =
-      is_last_level ? dense_patch(pass_.output, domain_.extent) : patch(0, level, slot, first);
+  const Patch output = is_last_level ? program_.output(pass_) : patch(0, level, slot, first);
   const Box readers = cells.within(domain_.updated);
   const Moment moment = moment_after(pass_.start.step, level - 1, domain_.stages);
-  if (const Box reached = readers.grown(domain_.reach);
+  if (const Box reached = readers.grown(domain_.halo(1));
       !readers.empty() && reached.within(domain_.present) != reached) {
-    work_.kernels.fill_halo(work_.rule.functor(), domain_, inputs_[0], readers, moment);
+    program_.kernels.fill_ghosts(sweeper_.rule, domain_, inputs_[0], readers, moment);
   }
   sweeper_.sweep(readers, inputs_.data(), output, moment);
-  const std::size_t cell_bytes = work_.problem.cell_bytes();
   if (readers != cells) {
     for_each_box_around(readers, cells,
-                        [&](const Box& held) { keep_cells(held, inputs_[0], output, cell_bytes); });
+                        [&](const Box& held) { keep_cells(held, inputs_[0], output); });
   }
-  if (pass_.recording.count > 0) record(pass_, level, cells.within(tile_), output, cell_bytes);
+  if (pass_.recording.count > 0) record(pass_, level, cells.within(tile_), output);
   if (!is_last_level) rings_[0].repeat(slot, last - first);
   return last;
 }

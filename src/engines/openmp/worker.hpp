@@ -11,7 +11,8 @@ namespace pskel::detail {
 // Calls a rule's vectorised kernel on boxes of cells.
 class Sweeper {
  public:
-  Sweeper(const Work& work, int vector_bits, const Pass& pass);
+  Sweeper(const Program& whose, const void* bound_rule, const Schedule& schedule,
+          const Pass& which);
 
   // One level of `cells`, which may lie beyond the ends of periodic axes. `inputs` has a patch for
   // each layer, all with the same strides.
@@ -19,24 +20,26 @@ class Sweeper {
 
   void look_ahead(const Lookahead& lookahead) { sweep_.lookahead = lookahead; }
 
+  const Program& program;
+  const void* const rule;
+  const Pass& pass;
+
  private:
   void sweep_one_period(const Box& cells, Point position, const Patch* inputs, const Patch& output);
   Index call(SweepKernel kernel, Checking way);
 
-  const Work& work_;
   SweepKernel kernel_;
   SweepKernel audit_;
-  const Domain& domain_;
   Sweep sweep_{};
 };
 
 // Carries fixed cells on to the next level, in the same ascending order as a sweep.
-void keep_cells(const Box& cells, const Patch& from, const Patch& to, std::size_t cell_bytes);
+void keep_cells(const Box& cells, const Patch& from, const Patch& to);
 
 // The rows engine: one level, from memory to memory.
-void step_tile(const Work& work, Sweeper& sweeper, const Pass& pass, const Box& tile);
+void step_tile(Sweeper& sweeper, const Box& tile);
 
-// The rings engine: all of a pass's steps, with one read and one write of memory.
+// The rings engine, a wavefront: all of a pass's levels, with one read and one write of memory.
 //
 // The tile streams through the cache a batch of slices at a time. Level 0 is the input, and level
 // k the grid after k stages; each level trails the one before by the mask's reach. All levels share
@@ -44,8 +47,7 @@ void step_tile(const Work& work, Sweeper& sweeper, const Pass& pass, const Box& 
 // for the last time. So every store lands in memory that is already in the cache.
 class RingWorker {
  public:
-  RingWorker(const Work& work, Sweeper& sweeper, const Phase& phase, const Pass& pass,
-             std::byte* memory);
+  RingWorker(Sweeper& sweeper, const Schedule& schedule, const Allocation& memory, int thread);
 
   void advance(const Box& tile);
 
@@ -58,12 +60,13 @@ class RingWorker {
   void load(std::size_t layer, Index first, Index last);
   Index advance_slices(int level, Box cells);
 
-  const Work& work_;
+  const Program& program_;
   Sweeper& sweeper_;
   const Pass& pass_;
   const Domain& domain_;
   RingLayout layout_;
   Index batch_;
+  int rows_together_;
   std::size_t layers_;
   std::array<Ring, most_layers> rings_;
   std::array<Patch, most_layers> inputs_{};

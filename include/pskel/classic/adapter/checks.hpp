@@ -1,7 +1,7 @@
 // How a classic container's indices are checked, at no cost to a run's fast loops.
 #pragma once
 
-#include "pskel/containers/geometry.hpp"
+#include "pskel/containers/index_check.hpp"
 
 namespace pskel::detail::classic {
 
@@ -17,10 +17,6 @@ struct BadIndex {
 
 [[noreturn]] void refuse_index(const BadIndex& bad);
 
-// Whether this thread is in a loop with no checks. The attribute lets that loop tell the compiler
-// the answer once, and so every check that is inlined there folds away.
-[[gnu::const]] bool is_in_fast_loop();
-
 // A checked launch takes a cell a thread, in blocks of so many threads along z.
 inline constexpr unsigned checked_threads = 64;
 
@@ -28,16 +24,16 @@ inline constexpr unsigned checked_threads = 64;
 // Fast launches have flat blocks, and tell the compiler so.
 __device__ __forceinline__ bool checks_on_gpu() { return blockDim.z == checked_threads; }
 
-// Where this block's threads note a bad index. An assertion would ruin the CUDA context.
-__device__ inline BadIndex*& note_on_gpu() {
-  __shared__ BadIndex* note;
-  return note;
+// Where this block's threads record a bad index. An assertion would ruin the CUDA context.
+__device__ inline BadIndex*& record_on_gpu() {
+  __shared__ BadIndex* record;
+  return record;
 }
 
-// Notes the first bad index, and gives the kernel a harmless cell to go on with.
+// Records the first bad index, and gives the kernel a harmless cell to go on with.
 template <class T>
 __device__ __forceinline__ T& excuse_index(const BadIndex& bad) {
-  if (atomicCAS(&note_on_gpu()->is_set, 0, 1) == 0) *note_on_gpu() = bad;
+  if (atomicCAS(&record_on_gpu()->is_set, 0, 1) == 0) *record_on_gpu() = bad;
   alignas(T) static char spare[sizeof(T)];
   return *reinterpret_cast<T*>(spare);
 }

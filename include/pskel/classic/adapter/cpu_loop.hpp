@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "pskel/classic/adapter/job.hpp"
+#include "pskel/classic/adapter/call.hpp"
 #include "pskel/containers/access.hpp"
 #include "pskel/runtime/device.hpp"
 
@@ -42,7 +42,7 @@ PSKEL_FLAT void update_on_cpu(Grid& input, Grid& output, Mask& mask, Arguments& 
 }
 
 // The handles are locals, which no store to a cell can reach. So the loop can be vectorised.
-// It has no `omp simd`, under which Clang lets the lanes share a kernel's local arrays; and no
+// It has no `omp simd`, under which Clang lets the cells share a kernel's local arrays; and no
 // lambda, which Clang would not inline.
 template <int Rank, class Grid, class Mask, class Arguments>
 PSKEL_FLAT void walk(const Step& step, Mask mask, Arguments& arguments) {
@@ -74,7 +74,7 @@ void walk_checked(const Step& step, const Mask& mask, Arguments& arguments) {
 template <int Rank, class Grid, class Mask, class Arguments>
 PSKEL_FLAT void walk_unchecked(const Step& step, const Mask& mask, Arguments& arguments) {
   Arguments own = arguments;
-  if (!is_in_fast_loop()) __builtin_unreachable();
+  assume_checking<Checking::done>();
   walk<Rank, Grid>(step, mask, own);
 }
 

@@ -30,8 +30,8 @@ __device__ __forceinline__ void update_on_gpu(Grid& input, Grid& output, Mask& m
 
 // It checks every index. The arguments lie in the GPU's memory, where the host can see a change.
 template <int Rank, class Grid, class Mask, class Arguments>
-__global__ void walk_checked_on_gpu(Step step, Mask mask, Arguments* arguments, BadIndex* note) {
-  if (threadIdx.z == 0) note_on_gpu() = note;
+__global__ void walk_checked_on_gpu(Step step, Mask mask, Arguments* arguments, BadIndex* record) {
+  if (threadIdx.z == 0) record_on_gpu() = record;
   __syncthreads();
   Grid input = Rebuilt<Grid>(step.input);
   Grid output = Rebuilt<Grid>(step.output);
@@ -100,7 +100,7 @@ void launch_walk(const Step& step, const Launch& launch, const Mask& mask,
   if (step.is_checked) {
     walk_checked_on_gpu<Rank, Grid, Mask, Arguments>
         <<<blocks, dim3(1, 1, checked_threads), 0, launch.stream>>>(step, mask, uploaded,
-                                                                    launch.note);
+                                                                    launch.record);
   } else if constexpr (std::is_same_v<Passed<Arguments>, Arguments>) {
     start(arguments);
   } else {

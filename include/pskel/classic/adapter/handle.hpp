@@ -45,7 +45,7 @@ struct Handle {
 #ifdef __CUDA_ARCH__
     if (checks_on_gpu() && !serves(cells, index)) return excuse_index<T>(bad(cells, index));
 #else
-    if (!serves(cells, index) && !is_in_fast_loop()) refuse_index(bad(cells, index));
+    if (!serves(cells, index) && checking() != Checking::done) refuse_index(bad(cells, index));
 #endif
     return static_cast<T*>(cells.first)[static_cast<Index>(offset)];
   }

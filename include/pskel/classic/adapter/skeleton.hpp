@@ -32,18 +32,18 @@ class Skeleton {
   }
 
   void runIterativeSequential(std::size_t steps) {
-    run_in_order(job(steps), [this](const Step& step) {
+    run_in_order(call(steps), [this](const Step& step) {
       walk_in_order<Rank, Grid>(step, kernel_mask(), arguments_);
     });
   }
 
   void runIterativeCPU(std::size_t steps, std::size_t threads = 0) {
-    run_on_threads(job(steps), cpu_kernel(), threads);
+    run_on_threads(call(steps), cpu_kernel(), threads);
   }
 
   void runIterativeGPU(std::size_t steps, std::size_t block_width = 0,
                        std::size_t block_height = 0) {
-    run_on_gpu(job(steps), gpu_kernel(block_width, block_height));
+    run_on_gpu(call(steps), gpu_kernel(block_width, block_height));
   }
 
   /// A classic kernel writes its own output, so its steps cannot be fused.
@@ -55,7 +55,7 @@ class Skeleton {
   /// In slabs, if the grids do not fit the GPU.
   void runIterativeAutoGPU(std::size_t steps, std::size_t block_width = 0,
                            std::size_t block_height = 0) {
-    run_in_tiles(job(steps), gpu_kernel(block_width, block_height), {});
+    run_in_tiles(call(steps), gpu_kernel(block_width, block_height), {});
   }
 
  protected:
@@ -64,8 +64,8 @@ class Skeleton {
            Version version)
       : input_(input), output_(output), mask_(mask), arguments_(arguments), version_(version) {}
 
-  Job job(std::size_t steps) const {
-    Job asked{Rank, Access::share(input_), Access::share(output_), steps, version_.keeps_input};
+  Call call(std::size_t steps) const {
+    Call asked{Rank, Access::share(input_), Access::share(output_), steps, version_.keeps_input};
     if constexpr (has_mask) {
       asked.mask_entries = MaskAccess::entries(mask_);
       require_cells(asked.mask_entries, "the mask");
@@ -76,7 +76,7 @@ class Skeleton {
   }
 
   CpuKernel cpu_kernel() {
-    job(0);  // The mask must be there before it is read.
+    call(0);  // The mask must be there before it is read.
     return threads_kernel<Rank, Grid>(kernel_mask(), arguments_);
   }
 

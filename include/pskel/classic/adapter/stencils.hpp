@@ -44,7 +44,7 @@ class StencilSkeleton : public Skeleton<Rank, Grid, Mask, Arguments> {
   void runIterativeTilingGPU(std::size_t steps, std::size_t width, std::size_t height,
                              std::size_t depth, std::size_t inner_steps = 1,
                              std::size_t block_width = 0, std::size_t block_height = 0) {
-    run_in_tiles(this->job(steps), this->gpu_kernel(block_width, block_height),
+    run_in_tiles(this->call(steps), this->gpu_kernel(block_width, block_height),
                  {width, height, depth, inner_steps});
   }
 
@@ -52,7 +52,7 @@ class StencilSkeleton : public Skeleton<Rank, Grid, Mask, Arguments> {
   /// names do the same.
   void runIterativePartition(std::size_t steps, double gpu_share, std::size_t threads = 0,
                              std::size_t block_width = 32, std::size_t block_height = 4) {
-    run_partitioned(this->job(steps), this->cpu_kernel(),
+    run_partitioned(this->call(steps), this->cpu_kernel(),
                     this->gpu_kernel(block_width, block_height), gpu_share, threads);
   }
 

@@ -17,9 +17,9 @@ struct StripKernel {
 
 struct GpuKernels {
   const void* direct = nullptr;
-  int direct_run = 0;
+  int direct_segment = 0;
   const void* tiles = nullptr;
-  std::array<StripKernel, 2> strips;  // The deeper first.
+  std::array<StripKernel, 2> strips;  // The one of more levels first.
   const void* probes = nullptr;
   const void* gather = nullptr;
   const void* foresight = nullptr;

@@ -12,54 +12,56 @@
 namespace pskel::detail {
 
 // CUB needs a default constructor, which a total may lack. So it is given totals in slots.
-template <class Work>
+template <class Operation>
 struct Combine {
-  using Held = Slots<typename Work::Total, 1>;
-  const typename Work::Functor& functor;
+  using Held = Slots<typename Operation::Total, 1>;
+  const typename Operation::Functor& functor;
 
   __device__ __forceinline__ Held operator()(Held left, const Held& right) const {
-    left[0] = Work::combine(functor, left[0], right[0]);
+    left[0] = Operation::combine(functor, left[0], right[0]);
     return left;
   }
 };
 
-template <class Work, int Count, class... Cells>
-__device__ __forceinline__ typename Work::Total fold_group(const typename Work::Functor& functor,
-                                                           const Group<Cells, Count>&... groups) {
-  typename Work::Total total = Work::map(functor, groups[0]...);
+template <class Operation, int Count, class... Cells>
+__device__ __forceinline__ typename Operation::Total fold_group(
+    const typename Operation::Functor& functor, const Group<Cells, Count>&... groups) {
+  typename Operation::Total total = Operation::map(functor, groups[0]...);
 #pragma unroll
   for (int n = 1; n < Count; ++n) {
-    total = Work::combine(functor, total, Work::map(functor, groups[n]...));
+    total = Operation::combine(functor, total, Operation::map(functor, groups[n]...));
   }
   return total;
 }
 
-template <class Work, int Count, class... Layers>
-__device__ __forceinline__ typename Work::Total fold_cells(const typename Work::Functor& functor,
-                                                           const Operands& operands, Index first,
-                                                           LayerList<Layers...> /*layers*/) {
-  return fold_group<Work, Count>(
+template <class Operation, int Count, class... Layers>
+__device__ __forceinline__ typename Operation::Total fold_cells(
+    const typename Operation::Functor& functor, const Operands& operands, Index first,
+    LayerList<Layers...> /*layers*/) {
+  return fold_group<Operation, Count>(
       functor, Group<typename Layers::Cell, Count>::loaded(operands.input<Layers>() + first)...);
 }
 
-template <class Work, int Count>
+template <class Operation, int Count>
 __global__ void __launch_bounds__(cellwise_threads)
-    fold_kernel(const __grid_constant__ typename Work::Functor functor,
+    fold_kernel(const __grid_constant__ typename Operation::Functor functor,
                 const __grid_constant__ Operands operands) {
-  using Held = typename Combine<Work>::Held;
-  constexpr typename Work::Layers layers;
+  using Held = typename Combine<Operation>::Held;
+  constexpr typename Operation::Layers layers;
   const Index block_first = Index{blockIdx.x} * cellwise_threads * Count;
   const Index first = block_first + threadIdx.x * Count;
 
   // Fold this thread's cells. Only the grid's last few are taken one by one.
   Held own;
   if (first + Count <= operands.count) {
-    own[0] = fold_cells<Work, Count>(functor, operands, first, layers);
+    own[0] = fold_cells<Operation, Count>(functor, operands, first, layers);
   } else {
-    own[0] = fold_cells<Work, 1>(functor, operands, smaller(first, operands.count - 1), layers);
+    own[0] =
+        fold_cells<Operation, 1>(functor, operands, smaller(first, operands.count - 1), layers);
 #pragma unroll 1
     for (Index cell = first + 1; cell < operands.count; ++cell) {
-      own[0] = Work::combine(functor, own[0], fold_cells<Work, 1>(functor, operands, cell, layers));
+      own[0] = Operation::combine(functor, own[0],
+                                  fold_cells<Operation, 1>(functor, operands, cell, layers));
     }
   }
 
@@ -68,21 +70,22 @@ __global__ void __launch_bounds__(cellwise_threads)
   __shared__ typename BlockFold::TempStorage scratch;
   const Index busy =
       smaller<Index>((operands.count - block_first + Count - 1) / Count, cellwise_threads);
-  const Held total = BlockFold(scratch).Reduce(own, Combine<Work>{functor}, static_cast<int>(busy));
-  if (threadIdx.x == 0) static_cast<typename Work::Total*>(operands.output)[blockIdx.x] = total[0];
+  const Held total =
+      BlockFold(scratch).Reduce(own, Combine<Operation>{functor}, static_cast<int>(busy));
+  if (threadIdx.x == 0)
+    static_cast<typename Operation::Total*>(operands.output)[blockIdx.x] = total[0];
 }
 
 // What the next step would change, with no cell written: each warp writes one Change instead. So a
-// run that has not converged pays one read of the grid for its check, and its passes stay deep.
-template <class Rule, int Run, int Blocks>
+// run that has not converged pays one read of the grid for its check, and its passes stay fused.
+template <class Rule, int Segment, int Blocks>
 __global__ void __launch_bounds__(direct_threads, Blocks)
     foresight_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
                      const __grid_constant__ DirectLayout layout) {
   using Cell = typename Rule::Cell;
-  const Patch input = dense_patch(pass.inputs[0], pass.domain.extent);
   Change own;
-  for_each_result<Run>(rule, pass, layout, [&](Point cell, const Cell& after) {
-    own = merged(own, Comparison<Rule>::map(rule, input.at<Cell>(cell), after));
+  for_each_result<Segment>(rule, pass, layout, [&](Point cell, const Cell& after) {
+    own = merged(own, Comparison<Rule>::map(rule, pass.input_at<Layer<Cell, 0>>(cell), after));
   });
 
   using WarpFold = cub::WarpReduce<Change>;

@@ -43,7 +43,7 @@ struct StripTuning {
 
 template <class Rule, class Tuning>
 StripKernel compile_strips() {
-  if constexpr (Tuning::shape.depth == 0) {
+  if constexpr (Tuning::shape.levels == 0) {
     return {};
   } else {
     return {reinterpret_cast<const void*>(&strip_kernel<Rule, Tuning>), Tuning::shape};
@@ -57,11 +57,11 @@ GpuKernels compile_gpu_kernels() {
                 "large tables into Args");
   constexpr RuleSize size = size_of_rule<Rule>(typename Rule::Layers{});
   GpuKernels kernels;
-  kernels.direct_run = direct_run(size);
-  kernels.direct =
-      reinterpret_cast<const void*>(&direct_kernel<Rule, direct_run(size), direct_blocks(size)>);
+  kernels.direct_segment = direct_segment(size);
+  kernels.direct = reinterpret_cast<const void*>(
+      &direct_kernel<Rule, direct_segment(size), direct_blocks(size)>);
   if constexpr (Purpose != Use::one_step) {
-    kernels.tiles = reinterpret_cast<const void*>(&tile_kernel<Rule, tile_run(size)>);
+    kernels.tiles = reinterpret_cast<const void*>(&tile_kernel<Rule, tile_segment(size)>);
     kernels.strips = {compile_strips<Rule, StripTuning<Rule, 0>>(),
                       compile_strips<Rule, StripTuning<Rule, 1>>()};
   }
@@ -71,7 +71,7 @@ GpuKernels compile_gpu_kernels() {
   }
   if constexpr (Purpose == Use::converging && Rule::stages == 1) {
     kernels.foresight = reinterpret_cast<const void*>(
-        &foresight_kernel<Rule, direct_run(size), direct_blocks(size)>);
+        &foresight_kernel<Rule, direct_segment(size), direct_blocks(size)>);
   }
   return kernels;
 }

@@ -121,7 +121,8 @@ struct Window {
   }
 };
 
-// A dropped result may lie anywhere, but the functor is only ever told of inner cells.
+// A lane in the halo may be beyond the grid. Its result is dropped, but the functor may index a
+// table by its position. So it is told of the nearest inner cell.
 template <class Mask>
 __device__ __forceinline__ IntPoint inner_cell(IntPoint cell, const Domain& domain) {
   const auto inward = [&](int axis) {
@@ -131,8 +132,7 @@ __device__ __forceinline__ IntPoint inner_cell(IntPoint cell, const Domain& doma
   return {inward(0), inward(1), inward(2)};
 }
 
-// Cheaper than Domain::place, since the planner sees that a part wraps around its grid once at
-// most.
+// Domain::place with no division. The planner sees that a part wraps around its grid once at most.
 template <class Mask>
 __device__ __forceinline__ Place inner_place(IntPoint cell, const Pass& pass, std::int64_t step) {
   const Domain& domain = pass.domain;
@@ -145,8 +145,8 @@ __device__ __forceinline__ Place inner_place(IntPoint cell, const Pass& pass, st
   return place_of({position(0), position(1), position(2)}, domain.grid_extent, step);
 }
 
-// The number of this warp among all the launch's. Through a shuffle, the compiler learns that the
-// whole warp has one number.
+// The number of this warp among all the launch's. The shuffle changes no value. It tells the
+// compiler that all the lanes have the same, so that branches on it need no masking.
 __device__ __forceinline__ int warp_number() {
   return __shfl_sync(all_lanes, blockIdx.x * (blockDim.x / warp_lanes) + threadIdx.x / warp_lanes,
                      0);

@@ -1,7 +1,7 @@
 // How the work of a pass is divided among a kernel's blocks. The host fills these in.
 #pragma once
 
-#include "pskel/containers/geometry.hpp"
+#include "pskel/engines/tiling.hpp"
 
 namespace pskel::detail {
 
@@ -10,59 +10,35 @@ inline constexpr int warp_lanes = 32;
 // The fused kernels count in ints, which are faster on a GPU. The planner sees that they suffice.
 using IntPoint = BasicPoint<int>;
 using IntBox = BasicBox<int>;
+using IntTiling = BasicTiling<int>;
 
 PSKEL_INLINE Point widen(IntPoint point) { return {point.x, point.y, point.z}; }
-
-// A box cut into tiles, numbered x first.
-struct Tiling {
-  IntBox cells;
-  IntPoint tile;
-  IntPoint counts;
-
-  PSKEL_INLINE IntPoint corner_of(int number) const {
-    const int line = number / counts.x;
-    return cells.begin +
-           IntPoint{number % counts.x * tile.x, line % counts.y * tile.y, line / counts.y * tile.z};
-  }
-
-  PSKEL_INLINE IntBox operator[](int number) const {
-    const IntPoint corner = corner_of(number);
-    return cells.within({corner, corner + tile});
-  }
-};
 
 // For the direct kernel. Blocks are numbered along one line, since a launch's other two
 // dimensions end at 65,535.
 struct DirectLayout {
-  unsigned blocks_across;
-  unsigned blocks_down;
+  BasicPoint<unsigned> blocks;
   Box inner;  // The target's cells that may be read with no boundary and no checks.
 };
 
-inline constexpr int direct_threads = 256;
-
 // For the tile kernel: the whole grid or the sides of its rim, with a tile for each block.
 struct TileLayout {
-  Tiling regions[6] = {};
+  IntTiling regions[6] = {};
   int block_count = 0;
   int buffer_cells = 0;  // Room for the largest tile with its halo.
   IntBox present;
   IntBox updated;
 };
 
-inline constexpr int most_tile_threads = 512;
-inline constexpr int probe_threads = 128;
-
-// For the strip kernels: the interior, in pieces. In rank 3 a block takes each, and otherwise a
-// warp.
+// For the strip kernels: the interior, in tiles. A warp takes each, or in rank 3 a block.
 struct StripLayout {
-  Tiling pieces;
+  IntTiling tiles;
   bool aligned;  // Whether every row of every layer allows the widest loads and stores.
 };
 
 // What a strip kernel is compiled for.
 struct StripShape {
-  int depth = 0;        // In levels.
+  int levels = 0;
   int lane_cells = 1;   // How many neighbouring cells of a row each lane holds.
   int group_cells = 1;  // How many of them are loaded or stored at once.
   int ahead = 1;        // How many rows, or planes, are being loaded while one is used.
@@ -72,18 +48,18 @@ struct StripShape {
   int prefetch = 0;     // How many more rows, or planes, are on their way to the L2 cache.
 
   PSKEL_FN constexpr int threads() const { return warps * warp_lanes; }
-  PSKEL_FN constexpr int pieces_in_block(int rank) const { return rank == 3 ? 1 : warps; }
+  PSKEL_FN constexpr int tiles_in_block(int rank) const { return rank == 3 ? 1 : warps; }
   PSKEL_FN constexpr int width() const { return warp_lanes * lane_cells; }
   PSKEL_FN constexpr int height() const { return warps * lane_rows; }
 
-  // The columns at each side of a strip that go wrong for want of neighbours, in whole groups.
+  // The halo at each side of a strip, widened to whole groups.
   PSKEL_FN constexpr int margin(int radius) const {
-    return (depth * radius + group_cells - 1) / group_cells * group_cells;
+    return (halo_width(radius, levels) + group_cells - 1) / group_cells * group_cells;
   }
 
-  // Rank 3: each level's first and last rows of each lane, twice over.
+  // Rank 3: each thread shows its neighbours its first and last rows of each level, in two buffers.
   PSKEL_FN constexpr int shared_cells(int radius) const {
-    return 2 * depth * 2 * radius * threads() * lane_cells;
+    return 2 * 2 * halo_width(radius, levels) * threads() * lane_cells;
   }
 };
 

@@ -25,7 +25,7 @@ struct Line {
 
     __device__ __forceinline__ void load(const Pass& pass, const Columns& columns) {
       LaneRow<T, lane_cells, group_cells> row;
-      row.load(static_cast<const T*>(pass.inputs[Layer::number]), columns);
+      row.load(&pass.input_at<Layer>({}), columns);
       set(row);
     }
   };
@@ -40,9 +40,10 @@ struct Line {
     int column;
     Place place;
 
-    template <class Layer>
-    __device__ __forceinline__ Surroundings<typename Layer::Cell> surroundings() const {
-      return {static_cast<const Held<Layer>&>(all).window.at(column, 0), {}, place};
+    template <class Layer, class T = typename Layer::Cell>
+    __device__ __forceinline__ Surroundings<T> surroundings() const {
+      const Held<Layer>& held = all;
+      return Surroundings<T>::around(held.window.at(column, 0), {}, place);
     }
   };
 
@@ -51,11 +52,11 @@ struct Line {
                                                  const StripLayout& layout,
                                                  LayerList<GridLayer, FieldLayers...> /*layers*/) {
     const int number = warp_number();
-    if (number >= layout.pieces.counts.x) return;
-    const IntBox piece = layout.pieces[number];
+    if (number >= layout.tiles.counts.x) return;
+    const IntBox tile = layout.tiles[number];
     const int lane = threadIdx.x % warp_lanes;
-    const Columns columns{piece.begin.x - margin + lane * lane_cells,
-                          static_cast<int>(pass.domain.extent.x), piece.begin.x, piece.end.x,
+    const Columns columns{tile.begin.x - margin + lane * lane_cells,
+                          static_cast<int>(pass.domain.extent.x), tile.begin.x, tile.end.x,
                           layout.aligned};
 
     using All = AllHeld<GridLayer, FieldLayers...>;
@@ -78,8 +79,8 @@ struct Line {
         }
         grid.set(row);
       }
-    } while (++done * Rule::stages < pass.depth);
-    row.store(static_cast<typename Rule::Cell*>(pass.output), columns);
+    } while (++done * Rule::stages < pass.levels);
+    row.store(&pass.output_at<typename Rule::Cell>({}), columns);
   }
 };
 

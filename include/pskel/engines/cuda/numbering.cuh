@@ -11,11 +11,11 @@ __device__ __forceinline__ IntBox flat(const IntBox& box) {
   return Rank == 1 ? box.with(1, 0, 1).with(2, 0, 1) : Rank == 2 ? box.with(2, 0, 1) : box;
 }
 
-// Numbers a box's cells, x first.
+// `unravel` for the cells of a box in shared memory, with no integer division.
 template <int Rank>
-class Numbering {
+class CellNumbers {
  public:
-  __device__ __forceinline__ explicit Numbering(const IntBox& box) : box_(flat<Rank>(box)) {
+  __device__ __forceinline__ explicit CellNumbers(const IntBox& box) : box_(flat<Rank>(box)) {
     per_width_ = __fdividef(1, static_cast<float>(box.size().x));
     per_height_ = __fdividef(1, static_cast<float>(box.size().y));
   }
@@ -40,17 +40,17 @@ class Numbering {
   float per_height_;
 };
 
-// Cuts a box into runs of `Run` cells along the slowest axis, and calls `work` with the first cell
-// of each, and with how many cells the box has from there on.
-template <int Rank, int Run, class Work>
-__device__ __forceinline__ void for_each_run(const IntBox& box, const Work& work) {
+// Cuts a box into segments of `Segment` cells along the slowest axis, and calls `visit` with the
+// first cell of each, and with how many cells the box has from there on.
+template <int Rank, int Segment, class Visit>
+__device__ __forceinline__ void for_each_segment(const IntBox& box, const Visit& visit) {
   constexpr int axis = Rank - 1;
-  const Numbering<Rank> runs(box.with(axis, 0, (box.size()[axis] + Run - 1) / Run));
+  const CellNumbers<Rank> segments(box.with(axis, 0, (box.size()[axis] + Segment - 1) / Segment));
 #pragma unroll 1
-  for (int number = threadIdx.x; number < runs.count(); number += blockDim.x) {
-    const IntPoint run = runs[number];
-    const int start = box.begin[axis] + run[axis] * Run;
-    work(run.with(axis, start), box.end[axis] - start);
+  for (int number = threadIdx.x; number < segments.count(); number += blockDim.x) {
+    const IntPoint segment = segments[number];
+    const int start = box.begin[axis] + segment[axis] * Segment;
+    visit(segment.with(axis, start), box.end[axis] - start);
   }
 }
 

@@ -1,6 +1,5 @@
 // Records the probes' cells. The fused kernels never write the steps within a pass, so a block for
-// each probe works those out again, on a tile of one cell. That leaves the fast kernels as they
-// are.
+// each probe works those out again, on a tile of one cell. The fast kernels then need no change.
 #pragma once
 
 #include "pskel/engines/cuda/tiles.cuh"
@@ -17,15 +16,16 @@ __global__ void __launch_bounds__(probe_threads)
   if (!pass.target.contains(point)) return;
   const IntPoint cell{static_cast<int>(point.x), static_cast<int>(point.y),
                       static_cast<int>(point.z)};
-  auto* const values = static_cast<typename Rule::Cell*>(recording.values) + blockIdx.x;
 
   Tile<Rule> tile{rule, pass, layout};
   const IntBox box = flat<Rule::rank>({cell, cell + IntPoint{1, 1, 1}});
   tile.load(box, typename Rule::Layers{});
-  for (int level = 1; level <= pass.depth - Rule::stages; ++level) {
+  for (int level = 1; level <= pass.levels - Rule::stages; ++level) {
     tile.template advance<1>(box, level);
     if (threadIdx.x == 0 && level % Rule::stages == 0) {
-      values[(level / Rule::stages - 1) * recording.stride] = tile.current()[tile.offset(cell)];
+      const Index step = pass.start.step + level / Rule::stages - 1;
+      recording.values.at<typename Rule::Cell>({blockIdx.x, step, 0}) =
+          tile.current()[tile.offset(cell)];
     }
   }
 }
@@ -39,9 +39,8 @@ __global__ void __launch_bounds__(probe_threads) gather_kernel(const __grid_cons
   if (probe >= recording.count) return;
   const Point point = recording.points[probe] - recording.corner;
   if (!pass.target.contains(point)) return;
-  const Patch output = dense_patch(pass.output, pass.domain.extent);
-  const Index row = (pass.depth - 1) / Rule::stages;
-  static_cast<Cell*>(recording.values)[row * recording.stride + probe] = output.at<Cell>(point);
+  const Index step = pass.start.step + (pass.levels - 1) / Rule::stages;
+  recording.values.at<Cell>({probe, step, 0}) = pass.output_at<Cell>(point);
 }
 
 }  // namespace pskel::detail

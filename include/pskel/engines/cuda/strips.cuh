@@ -1,7 +1,7 @@
-// Several steps of a 2D grid's interior, in registers.
+// Temporal blocking of a 2D grid's interior, in registers.
 //
-// A warp streams down a strip of columns. Each row that it loads passes through `depth` levels,
-// one for each stage of each step; a level keeps the few rows that the mask spans, and hands its
+// A warp streams down a tile, which is a strip of columns. Each row that it loads goes through all
+// the pass's levels. A level keeps the few rows that the mask spans, and hands its
 // result to the next. Sideways neighbours come by shuffle, so there is no shared memory and no
 // barrier. There is no boundary either: the tile kernel takes the rim.
 #pragma once
@@ -16,7 +16,8 @@ struct Strip {
   using Mask = typename Rule::MaskType;
   static constexpr int radius = Mask::radius;
   static constexpr int span = 2 * radius + 1;
-  static constexpr int depth = Tuning::shape.depth;
+  static constexpr int levels = Tuning::shape.levels;
+  static constexpr int halo = halo_width(radius, levels);
   static constexpr int lane_cells = Tuning::shape.lane_cells;
   static constexpr int group_cells = Tuning::shape.group_cells;
   static constexpr int rows_ahead = Tuning::shape.ahead;
@@ -34,8 +35,7 @@ struct Strip {
     // Beyond the grid it takes the last real row, whose results are dropped.
     __device__ __forceinline__ static const T* row_at(const Pass& pass, int y) {
       const int last = static_cast<int>(pass.domain.extent.y) - 1;
-      return static_cast<const T*>(pass.inputs[Layer::number]) +
-             Index{::min(y, last)} * static_cast<int>(pass.domain.extent.x);
+      return &pass.input_at<Layer>({0, ::min(y, last), 0});
     }
 
     __device__ __forceinline__ const T& start(const Pass& pass, const Columns& columns, int y) {
@@ -58,7 +58,7 @@ struct Strip {
   // A field does not change, so one tall window serves every level.
   template <class Layer>
   struct Field {
-    static constexpr int height = (depth + 1) * radius + 1;
+    static constexpr int height = halo + radius + 1;
     Reader<Layer> reader;
     Window<typename Layer::Cell, height, lane_cells, radius> window;
 
@@ -86,13 +86,14 @@ struct Strip {
     int column;
     Place place;
 
-    template <class Layer>
-    __device__ __forceinline__ Surroundings<typename Layer::Cell> surroundings() const {
+    template <class Layer, class T = typename Layer::Cell>
+    __device__ __forceinline__ Surroundings<T> surroundings() const {
       if constexpr (Layer::number == 0) {
-        return {rows.at(column, radius), {Level::pitch, 0}, place};
+        return Surroundings<T>::around(rows.at(column, radius), {Level::pitch, 0}, place);
       } else {
         const Field<Layer>& field = fields;
-        return {field.window.at(column, (depth - level) * radius), {Level::pitch, 0}, place};
+        const int row = halo_width(radius, levels - level);
+        return Surroundings<T>::around(field.window.at(column, row), {Level::pitch, 0}, place);
       }
     }
   };
@@ -102,42 +103,43 @@ struct Strip {
                                                  const StripLayout& layout,
                                                  LayerList<GridLayer, FieldLayers...> /*layers*/) {
     const int number = warp_number();
-    if (number >= layout.pieces.counts.volume()) return;
-    const IntBox piece = layout.pieces[number];
+    if (number >= layout.tiles.count()) return;
+    const IntBox tile = layout.tiles[number];
     const int lane = threadIdx.x % warp_lanes;
-    const Columns columns{piece.begin.x - margin + lane * lane_cells,
-                          static_cast<int>(pass.domain.extent.x), piece.begin.x, piece.end.x,
+    const Columns columns{tile.begin.x - margin + lane * lane_cells,
+                          static_cast<int>(pass.domain.extent.x), tile.begin.x, tile.end.x,
                           layout.aligned};
 
-    // Start loading, as far above the piece as all the steps together reach.
-    const int first_row = piece.begin.y - depth * radius;
+    // Start loading, from the top of the halo.
+    const int first_row = tile.begin.y - halo;
     Reader<GridLayer> reader;
-    Level levels[depth];
+    Level windows[levels];
     Fields<FieldLayers...> fields;
     const Cell any_cell = reader.start(pass, columns, first_row);
 #pragma unroll
-    for (Level& rows : levels) rows.fill(any_cell);
+    for (Level& rows : windows) rows.fill(any_cell);
     (static_cast<Field<FieldLayers>&>(fields).start(pass, columns, first_row), ...);
 
 #pragma unroll 1
-    for (int base = first_row; base < piece.end.y + depth * radius; base += unroll) {
+    for (int base = first_row; base < tile.end.y + halo; base += unroll) {
 #pragma unroll
-      for (int phase = 0; phase < unroll; ++phase) {
+      for (int turn = 0; turn < unroll; ++turn) {
         // Take in one row.
-        const int front = base + phase;
+        const int front = base + turn;
         typename Reader<GridLayer>::Row row = reader.take(pass, columns, front);
         (static_cast<Field<FieldLayers>&>(fields).advance(pass, columns, front), ...);
 
         // Each level makes the row `radius` above the one that it was given.
 #pragma unroll
-        for (int level = 0; level < depth; ++level) {
+        for (int level = 0; level < levels; ++level) {
           const Moment now = moment_after(pass.start.step, level, Rule::stages);
-          Level& rows = levels[level];
+          Level& rows = windows[level];
           rows.push(row);
-          rows.exchange(Mask::is_star ? radius : span - 1);  // A star looks sideways only once.
+          // A star reads sideways only in its middle row, and a box in each as it arrives.
+          rows.exchange(Mask::is_star ? radius : span - 1);
 #pragma unroll
           for (int column = 0; column < lane_cells; ++column) {
-            const IntPoint cell{columns.first + column, front - (level + 1) * radius, 0};
+            const IntPoint cell{columns.first + column, front - halo_width(radius, level + 1), 0};
             row[column] = rule.update(
                 RegisterSource<Fields<FieldLayers...>>{rows, fields, level, column,
                                                        inner_place<Mask>(cell, pass, now.step)},
@@ -145,8 +147,8 @@ struct Strip {
           }
         }
 
-        if (const int y = front - depth * radius; y >= piece.begin.y && y < piece.end.y) {
-          row.store(static_cast<Cell*>(pass.output) + Index{y} * columns.width, columns);
+        if (const int y = front - halo; y >= tile.begin.y && y < tile.end.y) {
+          row.store(&pass.output_at<Cell>({0, y, 0}), columns);
         }
       }
     }

@@ -1,5 +1,6 @@
-// Which kernels are compiled for a rule. The rates here were measured on an H100, on grids of about
-// 1 GiB, and are multiples of the copy rate.
+// The tuning table of the GPU's kernels: which are compiled for a rule, and their blocks. Plans
+// have theirs in planning/. A rate here is the cells a second on an H100, on a grid of about 1 GiB,
+// over those of a plain copy of that grid. So 1 is the limit of one step a pass.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +10,31 @@
 #include "pskel/engines/cuda/layout.hpp"
 
 namespace pskel::detail {
+
+// The threads of a block, by kernel.
+inline constexpr int direct_threads = 256;
+inline constexpr int most_tile_threads = 512;
+inline constexpr int probe_threads = 128;
+inline constexpr int cellwise_threads = 256;
+
+// How many of those lie along x in the direct kernel. Under a large mask a warp at a face is slow,
+// and its whole block waits for it. With blocks one warp wide, a 5 x 5 median gained 3%.
+constexpr int direct_width(int rank, int mask_points) {
+  return rank == 1 ? direct_threads : rank == 3 ? 64 : mask_points > 9 ? warp_lanes : 128;
+}
+
+// The bytes of an input that one thread takes. A fold's takes more, to outweigh folding the
+// threads.
+inline constexpr std::size_t map_thread_bytes = 16;
+inline constexpr std::size_t fold_thread_bytes = 64;
+
+// The tile kernel's blocks on a multiprocessor, and the cells that a thread loads or stores at
+// once.
+template <std::size_t CellBytes>
+inline constexpr int tile_blocks = CellBytes <= 8 ? 2 : 1;
+constexpr int copy_segment_of(int rank, std::size_t cell_bytes) {
+  return rank == 1 || cell_bytes > 8 ? 1 : 8;
+}
 
 constexpr int words_of(std::size_t bytes) { return static_cast<int>((bytes + 3) / 4); }
 
@@ -26,9 +52,10 @@ struct RuleSize {
   constexpr int whole_steps(int levels) const { return levels / stages * stages; }
 };
 
-// 2D heat, one step: 0.88 in runs of 4, and 0.90 in runs of 8. A sparse Mask: 0.58, 0.73 and 0.78
-// in runs of 4, 8 and 16. D2Q9: 0.31 alone, and 0.37 in pairs.
-constexpr int direct_run(RuleSize size) {
+// The cells that a thread of the direct kernel updates. One step of 2D heat ran at 0.88 with 4, and
+// 0.90 with 8. A sparse Mask ran at 0.58, 0.73 and 0.78 with 4, 8 and 16, and D2Q9 at 0.31 and 0.37
+// with 1 and 2.
+constexpr int direct_segment(RuleSize size) {
   if (size.words() > 16 || size.mask.points > 49) return 1;
   if (size.mask.points == 0)
     return size.sums_entries ? 16 / larger(size.words(), size.cell_bytes < 4 ? 2 : 1) : 1;
@@ -36,20 +63,21 @@ constexpr int direct_run(RuleSize size) {
   return size.words() == 1 && size.mask.points <= 9 ? 8 : 4;
 }
 
-// 2D heat, one step: 0.77 with no limit on registers. The 3D wave: 0.54 with 2 blocks, 0.58 with 3.
+// The direct kernel's blocks on a multiprocessor, which limits its registers. With no limit, one
+// step of 2D heat fell to 0.77. The 3D wave ran at 0.54 with 2 blocks, and 0.58 with 3.
 constexpr int direct_blocks(RuleSize size) {
   if (size.words() > 2) return size.words() > 16 ? 1 : 2;
   return size.mask.points <= 9 ? 4 : size.mask.points <= 32 ? 3 : 2;
 }
 
-// The rim of a 3D grid is only four cells thick.
-constexpr int tile_run(RuleSize size) {
+// The cells that a thread of the tile kernel updates. A 3D grid's rim is only four cells thick.
+constexpr int tile_segment(RuleSize size) {
   if (size.rank == 1 || size.words() > 4) return 1;
-  return smaller(direct_run(size), size.rank == 3 ? 4 : 8);
+  return smaller(direct_segment(size), size.rank == 3 ? 4 : 8);
 }
 
-// Roughly how many registers a lane needs for its cells. Of a large struct, a functor seldom reads
-// much sideways.
+// Roughly how many registers a lane needs for its cells. A functor seldom reads much of a
+// large struct sideways, so those neighbours are not counted.
 constexpr int strip_registers(RuleSize size, StripShape shape) {
   const int radius = size.radius();
   const int sideways = size.mask.is_star || size.words() > 2 ? 0 : 2 * radius;
@@ -57,9 +85,10 @@ constexpr int strip_registers(RuleSize size, StripShape shape) {
   const int slice =
       (shape.lane_cells + sideways) * (size.rank == 3 ? shape.lane_rows + sideways : 1);
   const int kept = shape.unroll > 1 ? 2 * radius + 1 : 2 * radius;
-  const int fields =
-      size.rank == 2 ? (shape.depth * radius + shape.ahead) * own * size.field_words : 0;
-  return (shape.depth * kept * slice + (shape.ahead + 1) * own) * size.words() + fields;
+  const int fields = size.rank == 2
+                         ? (halo_width(radius, shape.levels) + shape.ahead) * own * size.field_words
+                         : 0;
+  return (shape.levels * kept * slice + (shape.ahead + 1) * own) * size.words() + fields;
 }
 
 // The most cells, up to `most`, that fill 16-byte loads.
@@ -69,44 +98,49 @@ constexpr int group_cells(RuleSize size, int most) {
   return cells;
 }
 
-// Heat: 14.8 with 16 cells a lane, 15.6 with 32, and 17.2 with 64 and twice the code.
+// 1D heat ran at 14.8 with 16 cells a thread, 15.6 with 32, and 17.2 with 64. We take 32, since 64
+// doubles the code. The halo takes the first two lanes of a warp, and the last two.
 constexpr StripShape line_shape(RuleSize size) {
   int cells = 32;
   while (cells > 0 && (cells + 2 * size.radius()) * (size.words() + size.field_words) > 80)
     cells /= 2;
-  const int depth = size.whole_steps(2 * cells / larger(size.radius(), 1));
-  return depth < 2 ? StripShape{} : StripShape{depth, cells, group_cells(size, cells)};
+  const int levels = size.whole_steps(2 * cells / larger(size.radius(), 1));
+  return levels < 2 ? StripShape{} : StripShape{levels, cells, group_cells(size, cells)};
 }
 
-// Heat: 8.0 at depth 12, 8.5 at 16 and 7.1 at 20; at 16, 7.5 with one row ahead, and 8.3 with no
-// prefetch. 5 x 5 weights: 2.0 with one row ahead, and 2.1 with five. Life: 0.96 at depth 4, and
-// no more at 8. D2Q9: 2.8 with one cell a lane, 1.7 with two, and 2.2 with prefetch.
-constexpr StripShape plane_shape(RuleSize size, int most_depth) {
+// The most levels whose rows fit a thread's registers, in 2D.
+// - Heat ran at 8.0 with 12 levels, 8.5 with 16, and 7.1 with 20. With 16, it fell to 7.5 when
+//   loading one row ahead in place of three, and to 8.3 with no prefetch.
+// - 5 x 5 weights ran at 2.0 when loading one row ahead, and 2.1 with five.
+// - Life, in bytes, ran at 0.96 with 4 levels, and no faster with 8.
+// - D2Q9 ran at 2.8 with one cell a thread. It fell to 1.7 with two, and to 2.2 with prefetch.
+constexpr StripShape plane_shape(RuleSize size, int most_levels) {
   const int span = 2 * size.radius() + 1;
-  if (span == 3 && size.field_words == 0 && most_depth >= 10 && size.stages <= 2) {
-    // Unrolling twice leaves room for more. Heat in doubles: 7.4, against 6.6 by the rule below.
+  if (span == 3 && size.field_words == 0 && most_levels >= 10 && size.stages <= 2) {
+    // Unrolling by two rows, and not three, frees registers for more levels or cells. Heat in
+    // doubles ran at 7.4 with this shape, and at 6.6 with the general one below.
     if (size.cell_bytes == 8 && size.mask.is_star) {
       return {
-          .depth = 10, .lane_cells = 4, .group_cells = 2, .ahead = 2, .unroll = 2, .prefetch = 2};
+          .levels = 10, .lane_cells = 4, .group_cells = 2, .ahead = 2, .unroll = 2, .prefetch = 2};
     }
-    // 3 x 3 weights: 6.1, against 5.6.
+    // 3 x 3 weights ran at 6.1 with this shape, and at 5.6 with the general one.
     if (size.cell_bytes == 4 && !size.mask.is_star) {
       return {
-          .depth = 8, .lane_cells = 8, .group_cells = 4, .ahead = 2, .unroll = 2, .prefetch = 2};
+          .levels = 8, .lane_cells = 8, .group_cells = 4, .ahead = 2, .unroll = 2, .prefetch = 2};
     }
   }
   const bool is_small = size.words() <= 2;
   const int cells = size.cell_bytes < 4 ? 8 : is_small ? 4 : size.words() <= 4 ? 2 : 1;
-  if (size.cell_bytes < 4) most_depth = smaller(most_depth, 4);
-  for (const int levels : {16, 12, 8, 6, 4, 3, 2}) {
-    const int depth = size.whole_steps(levels);
-    const StripShape shape{.depth = depth,
+  if (size.cell_bytes < 4) most_levels = smaller(most_levels, 4);
+  for (const int listed : {16, 12, 8, 6, 4, 3, 2}) {
+    const int levels = size.whole_steps(listed);
+    const StripShape shape{.levels = levels,
                            .lane_cells = cells,
                            .group_cells = group_cells(size, cells),
                            .ahead = is_small && span <= 5 ? span : 1,
                            .unroll = span,
                            .prefetch = is_small ? 2 : 0};
-    if (depth <= most_depth && strip_registers(size, shape) <= 226 &&
+    if (levels <= most_levels && strip_registers(size, shape) <= 226 &&
         shape.margin(size.radius()) <= 4 * cells) {
       return shape;
     }
@@ -114,34 +148,35 @@ constexpr StripShape plane_shape(RuleSize size, int most_depth) {
   return {};
 }
 
-// Heat: 2.37 at depth 4, 1.9 at depth 5 or with five rows a lane, where it spills, and 2.26 with no
-// prefetch. Unrolling, square tiles, and stores that pass the cache by, each gave no more.
-constexpr StripShape volume_shape(RuleSize size, int most_depth) {
+// The same in 3D. Heat ran at 2.37 with 4 levels, and 2.26 with no prefetch. With 5 levels, or five
+// rows a thread, registers spill and it fell to 1.9. With a field they spill at 4 levels, which
+// halves the rate. Unrolling, square tiles and non-temporal stores each gave nothing.
+constexpr StripShape volume_shape(RuleSize size, int most_levels) {
   if (size.radius() > 2 || size.words() > 2) return {};
-  if (size.field_words > 0) most_depth = smaller(most_depth, 2);  // At 4 it spills, and halves.
+  if (size.field_words > 0) most_levels = smaller(most_levels, 2);
   const int cells = 4 / size.words();
-  for (const int levels : {4, 3, 2}) {
-    const int depth = size.whole_steps(levels);
-    const StripShape shape{.depth = depth,
+  for (const int listed : {4, 3, 2}) {
+    const int levels = size.whole_steps(listed);
+    const StripShape shape{.levels = levels,
                            .lane_cells = cells,
                            .group_cells = cells,
                            .warps = 8,
                            .lane_rows = 4,
                            .prefetch = 1};
-    if (depth <= most_depth && strip_registers(size, shape) <= 200) return shape;
+    if (levels <= most_levels && strip_registers(size, shape) <= 200) return shape;
   }
   return {};
 }
 
-// Number 0 is the deepest that fits a lane's registers. Number 1 is for short runs.
+// Kernel 0 has the most levels that fit. Kernel 1 has fewer, for short runs.
 constexpr StripShape strip_shape(RuleSize size, int number) {
   if (size.mask.points == 0 || size.mask.points > 49) return {};
   if (size.rank == 1) return number == 0 ? line_shape(size) : StripShape{};
-  const auto shape_within = [&](int most_depth) {
-    return size.rank == 2 ? plane_shape(size, most_depth) : volume_shape(size, most_depth);
+  const auto shape_within = [&](int most_levels) {
+    return size.rank == 2 ? plane_shape(size, most_levels) : volume_shape(size, most_levels);
   };
-  const StripShape deep = shape_within(16);
-  return number == 0 ? deep : shape_within(smaller(deep.depth / 2, 4));
+  const StripShape first = shape_within(16);
+  return number == 0 ? first : shape_within(smaller(first.levels / 2, 4));
 }
 
 }  // namespace pskel::detail

@@ -1,14 +1,12 @@
-// Memory that a thread will soon need. It asks for a little after each row that it updates, so that
-// the memory works while the core does.
+// Software prefetching. After each row that it updates, a thread asks for a little of what it will
+// soon need, so that the memory works while the core does.
 #pragma once
 
 #include <cstddef>
 
-#include "pskel/containers/geometry.hpp"
+#include "pskel/engines/openmp/tuning.hpp"
 
 namespace pskel::detail {
-
-inline constexpr Index cache_line_bytes = 64;
 
 struct Lookahead {
   struct Rows {

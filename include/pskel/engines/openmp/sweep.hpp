@@ -5,17 +5,35 @@
 #include <exception>
 
 #include "pskel/containers/index_check.hpp"
+#include "pskel/engines/openmp/lookahead.hpp"
 #include "pskel/engines/rule.hpp"
 
 PSKEL_BEGIN_SIMD_LOOPS
 namespace pskel::detail {
 
-// Rows that are updated together share their loads, which bound a light functor's speed. Fours,
-// and pairs in 3D, were slower for want of registers.
+// One level of a box of cells whose neighbours are all in memory.
+struct Sweep {
+  const void* inputs[most_layers];  // The box's first cell, in each layer.
+  Strides input_strides;
+  Seam seam;     // In the first layer, counted from that cell. A box beside one is a single plane.
+  Patch output;  // Its origin is that cell too.
+  Point first;   // That cell's position in the grid.
+  Point size;
+  Point extent;
+  Moment moment;
+  bool pairs_rows;
+  Lookahead lookahead;
+  std::exception_ptr failure;  // What the functor threw, if it did.
+};
+
+// Returns how many rows it took. It stops at a row with a bad offset or index.
+using SweepKernel = Index (*)(const void* rule, Sweep& sweep);
+
 template <class Rule>
 constexpr int rows_together() {
-  if constexpr (Rule::has_static_mask && Rule::rank == 2 && sizeof(typename Rule::Cell) <= 8) {
-    return footprint_of(typename Rule::MaskType{}).points <= 25 ? 2 : 1;
+  if constexpr (Rule::has_static_mask) {
+    return rows_together_of(Rule::rank, sizeof(typename Rule::Cell),
+                            footprint_of(typename Rule::MaskType{}).points);
   } else {
     return 1;
   }
@@ -83,20 +101,21 @@ struct RowWork {
   template <int Rows>
   PSKEL_FLAT unsigned update_rows(Index width) const noexcept {
     const auto to_line = -reinterpret_cast<std::uintptr_t>(output) % cache_line_bytes;
-    const auto head = static_cast<Index>(to_line / sizeof(Result) % lanes);
-    const Index middle = (width - head) & -lanes;
-    unsigned has_strayed = head > 0 ? update_vectors<Rows>(0, lanes) : 0;
+    const auto head = static_cast<Index>(to_line / sizeof(Result) % vector_cells);
+    const Index middle = (width - head) & -vector_cells;
+    unsigned has_strayed = head > 0 ? update_vectors<Rows>(0, vector_cells) : 0;
     has_strayed |= update_vectors<Rows>(head, middle);
-    if (head + middle < width) has_strayed |= update_vectors<Rows>(width - lanes, lanes);
+    if (head + middle < width)
+      has_strayed |= update_vectors<Rows>(width - vector_cells, vector_cells);
     return has_strayed;
   }
 
   // WeightedSum takes a stretch of cells through the mask together, so that its loop vectorises.
   PSKEL_FLAT void sum_row(Index width) const {
     const auto* const cells = static_cast<const typename Rule::Cell*>(inputs[0]) + offset;
-    for (Index next = 0; next < width; next += lanes) {
-      const Index x = smaller(next, width - lanes);
-      sum_entries_of_run<lanes>(output + x, cells + x, 1, strides, rule.mask, seam);
+    for (Index next = 0; next < width; next += vector_cells) {
+      const Index x = smaller(next, width - vector_cells);
+      sum_entries_of_segment<vector_cells>(output + x, cells + x, 1, strides, rule.mask, seam);
     }
   }
 
@@ -107,7 +126,7 @@ struct RowWork {
       audit_verdict = Verdict::sound;
       try {
         next_value(x, 0, has_strayed);
-      } catch (...) {  // It may be for a stand-in's sake. If not, sweep_with_care meets it again.
+      } catch (...) {  // A stand-in may have caused it. sweep_with_care will find out.
         return 1;
       }
       has_strayed |= static_cast<unsigned>(audit_verdict);
@@ -117,7 +136,7 @@ struct RowWork {
 
   PSKEL_FLAT unsigned update_rows(Index width, int rows) const {
     unsigned has_strayed = 0;
-    if (width < lanes) {
+    if (width < vector_cells) {
       for (Index x = 0; x < width; ++x) has_strayed |= update<1>(x);
     } else if constexpr (Rule::sums_entries) {
       sum_row(width);
@@ -129,9 +148,7 @@ struct RowWork {
     return has_strayed;
   }
 
-  static constexpr Index lanes = sizeof(Result) == 1 || Rule::sums_entries ? 64
-                                 : sizeof(Result) == 2                     ? 32
-                                                                           : 16;
+  static constexpr Index vector_cells = vector_cells_of(sizeof(Result), Rule::sums_entries);
 };
 
 // Rows go in ascending order: the ring engine writes each over an input that is no longer needed.
@@ -142,15 +159,14 @@ PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep) {
   }
   const Point size = sweep.size;
   const Point first = sweep.first;
-  const Strides output_strides = sweep.output_strides;
-  auto* const output = static_cast<typename Rule::Result*>(sweep.output);
+  const Patch output{sweep.output.cells, {}, sweep.output.strides};
   RowWork<Rule, Stage> row{rule,
                            {},
                            sweep.input_strides,
                            Rule::rank == 3 ? sweep.seam : Seam{},
                            0,
-                           output,
-                           output_strides.row,
+                           nullptr,
+                           output.strides.row,
                            place_of(first, sweep.extent, sweep.moment.step),
                            sweep.failure};
   for (int layer = 0; layer < Rule::layer_count; ++layer) row.inputs[layer] = sweep.inputs[layer];
@@ -159,12 +175,12 @@ PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep) {
   for (Index z = 0; z < (Rule::rank > 2 ? size.z : 1); ++z) {
     for (Index y = 0; y < (Rule::rank > 1 ? size.y : 1);) {
       row.offset = row.strides.offset({0, y, z});
-      row.output = output + output_strides.offset({0, y, z});
+      row.output = &output.at<typename Rule::Result>({0, y, z});
       row.first.y = static_cast<int>(first.y + y);
       row.first.z = static_cast<int>(first.z + z);
       // Hides how these two change, or GCC would keep a pointer on the stack for each read.
       asm("" : "+r"(row.offset), "+r"(row.output));
-      const bool may_pair = sweep.pairs_rows && y + 1 < size.y && size.x >= row.lanes;
+      const bool may_pair = sweep.pairs_rows && y + 1 < size.y && size.x >= row.vector_cells;
       const int rows = Way != Checking::audit && may_pair ? rows_together<Rule>() : 1;
       unsigned has_strayed = 0;
       if constexpr (Way == Checking::audit) {
@@ -210,12 +226,11 @@ SweepKernel sweep_kernel([[maybe_unused]] int vector_bits) {
 // Takes the rows that a kernel left, one cell after another, so that a fault throws.
 template <class Rule>
 void sweep_with_care(const void* rule, const Sweep& sweep, Index first_row) {
-  auto* const output = static_cast<typename Rule::Result*>(sweep.output);
   for (Index row = first_row; row < sweep.size.y * sweep.size.z; ++row) {
     for (Point cell{0, row % sweep.size.y, row / sweep.size.y}; cell.x < sweep.size.x; ++cell.x) {
       const Strides strides = sweep.input_strides;
       const Place place = place_of(sweep.first + cell, sweep.extent, sweep.moment.step);
-      output[sweep.output_strides.offset(cell)] = static_cast<const Rule*>(rule)->update(
+      sweep.output.at<typename Rule::Result>(cell) = static_cast<const Rule*>(rule)->update(
           MemorySource<Rule::rank>{sweep.inputs, strides.offset(cell), strides, place, sweep.seam},
           sweep.moment.stage);
     }

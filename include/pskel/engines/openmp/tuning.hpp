@@ -1,0 +1,32 @@
+// The tuning table of the CPU's kernels and copies. Their plans have theirs in planning/.
+#pragma once
+
+#include "pskel/containers/mask.hpp"
+
+namespace pskel::detail {
+
+inline constexpr Index cache_line_bytes = 64;
+
+// The cells of a row that are updated as one: enough to fill a vector of 512 bits.
+constexpr Index vector_cells_of(std::size_t cell_bytes, bool sums_entries) {
+  return cell_bytes == 1 || sums_entries ? 64 : cell_bytes == 2 ? 32 : 16;
+}
+
+// Rows that are updated together share their loads, which bound a light functor's speed. Four rows,
+// and two in 3D, were slower than these, for want of registers.
+constexpr int rows_together_of(int rank, std::size_t cell_bytes, int mask_points) {
+  return rank == 2 && cell_bytes <= 8 && mask_points <= 25 ? 2 : 1;
+}
+
+// A thread of a map or a fold takes a stretch of cells at a time, and a fold's tree ends in leaves.
+// Neither depends on the count of threads, so the tree and its rounding do not.
+inline constexpr Index stretch_cells = 32'768;
+inline constexpr Index leaf_cells = 128;
+
+// Threads share a copy in pieces of this size, if it has more than eight.
+inline constexpr Index copy_piece_bytes = 1 << 20;
+
+// An odd number of lines between two grids keeps their cells from sharing the cache's sets.
+inline constexpr std::size_t lines_between_grids = 69;
+
+}  // namespace pskel::detail

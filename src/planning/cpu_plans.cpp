@@ -1,0 +1,203 @@
+// Chooses the CPU's engine, levels and tile.
+#include "planning/plans.hpp"
+
+#include <algorithm>
+
+#include "engines/openmp/ring.hpp"
+#include "planning/cpu_tuning.hpp"
+
+namespace pskel::detail {
+namespace {
+
+using namespace cpu_tuning;
+
+double cells_in(const Box& box) {
+  return box.empty() ? 0 : static_cast<double>(box.size().volume());
+}
+
+class CpuPlanner {
+ public:
+  CpuPlanner(const CpuFacts& cpu, const Program& program, const PlanLimits& limits)
+      : program_(program), limits_(limits), domain_(program.domain), cpu_(cpu) {
+    const double reads = static_cast<double>(domain_.extent.volume()) *
+                         static_cast<double>(larger(domain_.points, 1));
+    const double worth = limits_.overrides.engine ? cpu.threads : reads / reads_for_each_thread;
+    threads_ = static_cast<int>(larger(1.0, smaller<double>(worth, cpu.threads)));
+  }
+
+  std::vector<Schedule> candidates(int most_levels) const {
+    std::vector<Schedule> schedules{rows_schedule()};
+    if (most_levels < 2 || domain_.radius > most_fused_radius) return schedules;
+    for (const int listed : ring_levels) {
+      const int levels = smaller(domain_.whole_steps(listed), most_levels);
+      for (const Index bytes : row_bytes) {
+        const Schedule schedule = rings_schedule(levels, bytes);
+        const bool is_new =
+            schedule.levels != schedules.back().levels || schedule.tile != schedules.back().tile;
+        if (is_new && (ring_bytes(schedule) <= ring_budget() || limits_.overrides.engine))
+          schedules.push_back(schedule);
+      }
+      if (levels == most_levels) break;
+    }
+    return schedules;
+  }
+
+ private:
+  // Costs are for one cell, in units of a five-point update in the first cache.
+  double reads_cost() const { return larger(1.0, static_cast<double>(domain_.points) / 5); }
+
+  double update_cost() const {
+    return reads_cost() * (program_.cells.grid() > largest_vector_cell_bytes ? scalar_cost : 1);
+  }
+
+  // One step a pass takes the cells beside the faces singly. The first thread has most of them.
+  double faces_cost(int threads) const {
+    const int axis = domain_.rank - 1;
+    const Box share = domain_.whole().with(axis, 0, div_up(domain_.extent[axis], threads));
+    const Box updated = share.within(domain_.updated);
+    const double at_faces = cells_in(updated) - cells_in(updated.within(domain_.inner));
+    return face_cell_cost * reads_cost() * at_faces / cells_in(share);
+  }
+
+  double memory_cost() const {
+    const auto cell_bytes = static_cast<double>(program_.cells.moved());
+    const bool cached = cell_bytes * static_cast<double>(domain_.extent.volume()) <=
+                        static_cast<double>(threads_ * cache_budget());
+    return cached ? cached_step_cost : memory_step_cost(threads_ * cpu_.processes);
+  }
+
+  double width_cost(Index width) const {
+    const auto bytes = static_cast<Index>(program_.cells.read()) * width;
+    if (domain_.rank > 1 && !cpu_.is_amd && bytes > widest_row_bytes) return wide_row_cost;
+    return domain_.rank == 3 && width < domain_.extent.x ? cut_row_cost : 1;
+  }
+
+  std::size_t ring_bytes(const Schedule& schedule) const {
+    return RingLayout(program_, schedule).bytes();
+  }
+
+  std::size_t cache_budget() const { return smaller(cpu_.level2_bytes, most_cache_bytes); }
+
+  std::size_t ring_budget() const {
+    return cache_budget() / 4 * ring_quarters.at(domain_.rank - 1);
+  }
+
+  Schedule blank(EngineKind engine) const {
+    const Overrides& asked = limits_.overrides;
+    return {
+        .engine = engine,
+        .vector_bits = smaller(asked.vector_bits > 0 ? asked.vector_bits : 512, cpu_.vector_bits),
+        .rows_together =
+            asked.pairs_rows.value_or(cpu_.is_amd) ? program_.kernels.rows_together : 1};
+  }
+
+  Schedule completed(Schedule schedule) const {
+    if (limits_.overrides.tile.x > 0) schedule.tile = limits_.overrides.tile;
+    if (limits_.overrides.batch > 0) schedule.batch = limits_.overrides.batch;
+    const Index tiles = Tiling(domain_.whole(), schedule.tile).count();
+    schedule.threads = static_cast<int>(smaller<Index>(threads_, tiles));
+    if (schedule.levels == 1) {
+      schedule.cost = update_cost() + memory_cost() + faces_cost(schedule.threads);
+    } else {
+      const double row_cost = row_overhead_cells / static_cast<double>(schedule.tile.x);
+      const double pass_cost = unhidden_share * memory_cost() + ring_pass_cost;
+      schedule.cost =
+          (update_cost() + row_cost) * width_cost(schedule.tile.x) *
+              overlap(domain_, schedule.tile, schedule.levels - 1) +
+          pass_cost * overlap(domain_, schedule.tile, schedule.levels) / schedule.levels;
+    }
+    const double own_cells = static_cast<double>(domain_.extent.volume()) / schedule.threads;
+    schedule.cost += meeting_cost(schedule.threads) / (own_cells * schedule.levels);
+    if (schedule.levels > 1) schedule.cost *= least_fused_gain;
+    return schedule;
+  }
+
+  // Whole rows where they are short enough, since memory streams best in long stretches.
+  Schedule rows_schedule() const {
+    const Point extent = domain_.extent;
+    const Index cells = smaller(cells_in_step_tile, div_up(extent.volume(), threads_));
+    Schedule schedule = blank(EngineKind::rows);
+    Point& tile = schedule.tile;
+    tile.x = even_length(extent.x, cells);
+    tile.y = even_length(extent.y, cells / tile.x);
+    tile.z = even_length(extent.z, cells / (tile.x * tile.y));
+
+    // Where the planes under the mask overflow the cache, take a band of rows through many planes.
+    const auto row_bytes = static_cast<Index>(program_.cells.grid()) * tile.x;
+    const Index rows =
+        static_cast<Index>(cache_budget() / 2) / (row_bytes * (2 * domain_.halo(1).z + 1));
+    if (domain_.rank == 3 && rows < extent.y) {
+      tile.y = even_length(extent.y, smaller(tile.y, std::clamp(rows, band_rows / 2, band_rows)));
+      const Index bands = Tiling(domain_.whole(), tile.with(2, extent.z)).count();
+      tile.z = div_up(extent.z, div_up(threads_ * tiles_for_each_thread, bands));
+    }
+    return completed(schedule);
+  }
+
+  Schedule rings_schedule(int levels, Index bytes) const {
+    const Point extent = domain_.extent;
+    const auto cell_bytes = static_cast<Index>(program_.cells.read());
+    const Index width = bytes / cell_bytes;
+    Schedule schedule = blank(EngineKind::rings);
+    schedule.levels = levels;
+    schedule.tile = {align_up(even_length(extent.x, larger<Index>(width, 16)), 16), 1, 1};
+    schedule.batch = domain_.rank == 2 ? batch_rows : 1;
+    if (domain_.rank == 1) return completed(schedule);
+
+    // A 3D tile is as tall as its rings can be and still fit the cache.
+    if (domain_.rank == 3) {
+      schedule.tile.y = smaller<Index>(extent.y, most_tile_rows);
+      while (schedule.tile.y > 1 && ring_bytes(schedule) > ring_budget()) --schedule.tile.y;
+      schedule.tile.y = even_length(extent.y, schedule.tile.y);
+    }
+
+    // Along the last axis, cut only as often as it takes to keep every thread busy to the end.
+    const int axis = domain_.rank - 1;
+    schedule.tile = schedule.tile.with(axis, extent[axis]);
+    const Index columns = Tiling(domain_.whole(), schedule.tile).count();
+    const Index shortest = least_tile_halos * larger<Index>(domain_.halo(levels)[axis], 1);
+    const Index at_least = div_up(threads_, columns);
+    const Index wanted = threads_ == 1 ? 1 : div_up(threads_ * tiles_for_each_thread, columns);
+    const Index cuts =
+        larger(at_least, align_down(smaller(wanted, extent[axis] / shortest), at_least));
+    schedule.tile = schedule.tile.with(axis, div_up(extent[axis], cuts));
+    return completed(schedule);
+  }
+
+  const Program& program_;
+  const PlanLimits& limits_;
+  const Domain& domain_;
+  const CpuFacts& cpu_;
+  int threads_;
+};
+
+}  // namespace
+
+std::vector<Schedule> candidates_on(const CpuFacts& cpu, const Program& program,
+                                    const PlanLimits& limits, int most_levels) {
+  return CpuPlanner(cpu, program, limits).candidates(most_levels);
+}
+
+// The passes get nearly equal levels, so that no short pass is left over at the end.
+Plan plan_on(const CpuFacts& cpu, const Program& program, const PlanLimits& limits,
+             std::int64_t steps) {
+  const int stages = program.domain.stages;
+  const int most_levels = limits.most_levels(program.domain, steps);
+  Schedule schedule =
+      limits.choose(most_levels, [&] { return candidates_on(cpu, program, limits, most_levels); });
+  if (schedule.levels == 1) {
+    schedule.passes = steps * stages;
+    return {schedule};
+  }
+  const std::int64_t passes = div_up(steps, schedule.levels / stages);
+  const std::int64_t longer = steps % passes;
+  schedule.levels = static_cast<int>(steps / passes) * stages;
+  schedule.passes = passes - longer;
+  if (longer == 0) return {schedule};
+  Plan plan{schedule, schedule};
+  plan.front().levels += stages;
+  plan.front().passes = longer;
+  return plan;
+}
+
+}  // namespace pskel::detail

@@ -1,0 +1,74 @@
+// The tuning table of the CPU's plans. Unless a comment says otherwise, a rate is that of
+// five-point or seven-point heat in floats, on two Zen 4 cores, in Gcell/s. "The Xeon" is 16
+// threads of a Sapphire Rapids.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "pskel/containers/geometry.hpp"
+
+namespace pskel::detail::cpu_tuning {
+
+// The levels and the widths of the candidate tiles. In 2D with 24 levels, tiles 4 KB wide ran at
+// 8.7, and those of 8 KB at 10.1.
+inline constexpr std::array ring_levels{2, 3, 4, 6, 8, 12, 16, 24, 32, 48};
+inline constexpr std::array<Index, 3> row_bytes{2048, 4096, 8192};
+inline constexpr Index most_tile_rows = 128;   // In 3D.
+inline constexpr Index least_tile_halos = 16;  // Along the last axis.
+
+// AMD's cores gain a tenth from wide rows taken in pairs, and Intel's lose. On the Xeon, five
+// weights ran at 55 in single rows of 4 KB, at 47 in pairs of them, and at 43 in single rows of 8
+// KB.
+inline constexpr Index widest_row_bytes = 4096;
+inline constexpr double wide_row_cost = 1.2;
+
+// In 3D, memory streams less well where a tile cuts the rows. A 13-point star lost an eighth.
+inline constexpr double cut_row_cost = 1.1;
+
+// The rows engine takes a 3D grid in bands of so many rows. On the Xeon, one step of a 13-point
+// star ran at 3.8 with no bands, 5.9 with bands of 20 rows, and 5.5 with 8 or 40.
+inline constexpr Index band_rows = 20;
+
+// The rows that a level of a 2D ring advances in one go. From 8 to 32 made no difference, and 4
+// were 7% slower. On a Skylake, 8 were 5% slower.
+inline constexpr int batch_rows = 16;
+
+// A thread counts on its L2 cache, up to this. The Xeon has 2 MiB a core, but rings of 1.7 MB ran
+// at 0.76 of the best plan there.
+inline constexpr std::size_t most_cache_bytes = 1 << 20;
+
+// The quarters of that which a ring may fill, by rank. In 3D the planes on their way from and to
+// memory need room too: four quarters ran at 0.82 of three on the Xeon, and 0.87 on a Skylake.
+inline constexpr std::array<std::size_t, 3> ring_quarters{4, 4, 3};
+
+// A thread gets enough work to hide a barrier, and enough tiles to finish with the others.
+inline constexpr Index reads_for_each_thread = 40'000;
+inline constexpr Index cells_in_step_tile = 32'768;
+inline constexpr int tiles_for_each_thread = 8;
+
+// The rest are the cost model, in units of one five-point update in cache. It need only put the
+// candidates in order. A cell's trip through memory is dearer the more threads share the bus, and
+// the rings hide a part of it by prefetching.
+constexpr double memory_step_cost(int threads) { return 3.3 + 0.35 * smaller(threads, 16); }
+inline constexpr double unhidden_share = 0.5;
+inline constexpr double cached_step_cost = 0.3;
+inline constexpr double ring_pass_cost = 1.25;
+
+// Starting a row of a tile. On 640^3, whole rows ran at 4.9, and halves at 4.4.
+inline constexpr double row_overhead_cells = 400;
+
+// The barrier after each pass. By sparing seven in eight, 256^2 ran half as fast again on the Xeon.
+constexpr double meeting_cost(int threads) { return threads > 1 ? 3000 * smaller(threads, 8) : 0; }
+
+// Beside a face, the rows engine makes a call for each read: some 16 ns on a Skylake.
+inline constexpr double face_cell_cost = 300;
+
+// Larger cells than these are seldom vectorised: D2Q9, of 36 bytes, ran at 0.12.
+inline constexpr std::size_t largest_vector_cell_bytes = 16;
+inline constexpr double scalar_cost = 40;
+
+// A near tie goes to one step a pass. D2Q9 was estimated 1% faster fused, and ran a tenth slower.
+inline constexpr double least_fused_gain = 1.02;
+
+}  // namespace pskel::detail::cpu_tuning

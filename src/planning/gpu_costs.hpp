@@ -1,0 +1,101 @@
+// Estimates of how long a pass takes on a GPU, in cycles. The functor's own work is unknown, so
+// its mask stands for it.
+#pragma once
+
+#include <cmath>
+
+#include "engines/cuda/layouts.hpp"
+#include "engines/plan.hpp"
+#include "planning/facts.hpp"
+#include "planning/gpu_tuning.hpp"
+
+namespace pskel::detail::gpu_tuning {
+
+class GpuCosts {
+ public:
+  GpuCosts(const Program& program, const GpuFacts& gpu)
+      : program_(program),
+        domain_(program.domain),
+        multiprocessors_(gpu.multiprocessors),
+        cells_(volume_of(domain_.extent)),
+        words_(std::ceil(static_cast<double>(program.cells.grid()) / 4)),
+        instructions_(larger(domain_.points, 1) * smaller(words_, 2.0) + 2 * (words_ - 1)) {}
+
+  double direct() const {
+    const double work =
+        cells_ * (instructions_ + direct_overhead) / (multiprocessors_ * lanes_a_cycle);
+    return larger(launch_cycles, start_cycles + larger(work, memory(cells_, cells_)));
+  }
+
+  double tiles(Point tile, int levels) const {
+    return larger(launch_cycles, start_cycles + tile_work({}, tile, levels));
+  }
+
+  double strips(const StripFacts& kernel, const Schedule& schedule) const {
+    const StripShape& shape = kernel.shape;
+    const Box interior = strip_interior(domain_, shape);
+    const auto count = static_cast<double>(Tiling(interior, schedule.tile).count());
+    const Point with_halo = schedule.tile + domain_.halo(schedule.levels) * 2;
+    const double tile_cells = volume_of(with_halo.with(0, shape.width()));
+
+    // Tiles come in waves, and a wave that does not fill the GPU is bound by latency.
+    const double at_once = kernel.resident_tiles(domain_.rank);
+    const double busy = larger(count, std::ceil(count / at_once) * at_once * least_wave_share);
+    const double work = busy * tile_cells * schedule.levels * (instructions_ + strip_overhead) /
+                        (multiprocessors_ * lanes_a_cycle);
+    const double traffic = memory((count * tile_cells + cells_) / 2, cells_);
+    // Along long tiles, neighbouring warps drift apart, and no longer share their halos in the
+    // cache.
+    const int axis = domain_.rank - 1;
+    const double halos = static_cast<double>(schedule.tile[axis]) /
+                         (2 * halo_width(larger(domain_.radius, 1), schedule.levels));
+    const double drift = 1 + halos * drift_for_each_halo.at(axis);
+    const double spilling = 1 + static_cast<double>(kernel.stack_bytes) / stack_bytes_that_halve;
+    const Index rim = schedule.rim_length;
+    return larger(strip_launch_cycles, start_cycles + std::hypot(work, traffic) * drift * spilling +
+                                           tile_work(interior, {rim, rim, rim}, schedule.levels));
+  }
+
+ private:
+  static double volume_of(Point size) {
+    return static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z);
+  }
+
+  double memory(double cells_read, double cells_written) const {
+    const auto cell_bytes = static_cast<double>(program_.cells.grid());
+    const double read_bytes = static_cast<double>(program_.cells.read());
+    const bool is_cached = cells_ * (read_bytes + cell_bytes) <= cached_bytes * multiprocessors_;
+    return (cells_read * read_bytes + cells_written * cell_bytes) /
+           (multiprocessors_ * (is_cached ? cache_bytes_a_cycle : memory_bytes_a_cycle));
+  }
+
+  // The time that the tile kernel's blocks take, with no launch.
+  double tile_work(const Box& interior, Point tile, int levels) const {
+    double blocks = 0;
+    double work = 0;
+    double loaded = 0;
+    for_each_box_around(interior, domain_.whole(), [&](const Box& cells) {
+      const auto count = static_cast<double>(Tiling(cells, tile).count());
+      const double frame = volume_of(frame_size(domain_, cells, tile, levels));
+      const double typical = volume_of(frame_size(domain_, cells, tile, levels / 2));
+      blocks += count;
+      loaded += count * frame;
+      work += count * (frame * tile_load_overhead * words_ +
+                       levels * typical * (tile_overhead + tile_read_cost * instructions_));
+    });
+    if (blocks == 0) return 0;
+    const double rounds = std::ceil(blocks / multiprocessors_);
+    const double latency = std::ceil(rounds / 2) * levels * tile_step_cycles;
+    return latency + rounds * work / blocks / lanes_a_cycle +
+           memory(loaded, cells_ - volume_of(interior.size())) / 2;
+  }
+
+  const Program& program_;
+  const Domain& domain_;
+  double multiprocessors_;
+  double cells_;
+  double words_;         // In one cell.
+  double instructions_;  // For one cell's update.
+};
+
+}  // namespace pskel::detail::gpu_tuning
