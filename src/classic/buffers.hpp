@@ -1,4 +1,4 @@
-// The two grids that a classic run's steps alternate between, on the host.
+// A classic run's steps on the host, and the two grids that they alternate between.
 #pragma once
 
 #include <array>
@@ -38,5 +38,10 @@ Box reached_from(const Box& cells, const Call& call, std::size_t steps);
 // Step `number` of those `cells` that are computed. A part of the grid is always checked, since its
 // halo is all that it has of the rest. The whole is checked in the first step and the last.
 Step step_of(const Call& call, const Pair& grids, std::size_t number, const Box& cells);
+
+// Refuses a count that makes no sense, and chooses for 0.
+int threads_for(std::size_t asked);
+
+void step_on_threads(const CpuKernel& kernel, const Step& step, int threads);
 
 }  // namespace pskel::detail::classic

@@ -1,10 +1,7 @@
-#include "classic/cpu_runs.hpp"
-
 #include <algorithm>
 
 #include "classic/buffers.hpp"
 #include "classic/checks.hpp"
-#include "containers/index_check.hpp"
 #include "engines/openmp/team.hpp"
 #include "planning/choice.hpp"
 #include "planning/tuning.hpp"

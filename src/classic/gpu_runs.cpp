@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "classic/checks.hpp"
-#include "classic/cpu_runs.hpp"
 #include "classic/window.hpp"
 #include "planning/choice.hpp"
 #include "planning/tuning.hpp"

@@ -1,4 +1,4 @@
-#include "containers/index_check.hpp"
+#include "pskel/containers/index_check.hpp"
 
 namespace pskel::detail {
 namespace {

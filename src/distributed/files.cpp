@@ -6,7 +6,6 @@
 
 #include "distributed/mpi_share.hpp"
 #include "distributed/shared_file.hpp"
-#include "distributed/shared_save.hpp"
 #include "distributed/terms.hpp"
 #include "engines/parts.hpp"
 #include "io/checkpoint_header.hpp"

@@ -1,4 +1,4 @@
-#include "distributed/launcher.hpp"
+#include "distributed/machine.hpp"
 
 #include <charconv>
 

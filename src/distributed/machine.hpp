@@ -1,4 +1,4 @@
-// How the processes on one machine share its cores, its GPUs and its memory.
+// How the processes were launched, and how those on one machine share its cores, GPUs and memory.
 #pragma once
 
 #include <bitset>
@@ -19,5 +19,12 @@ void share_machine(Team& team);
 
 // Throws in all, unless what a machine's processes have allocated fits there together.
 void check_machine_memory(Team& team);
+
+bool has_launcher();
+
+// Both throw if each of several processes would do all the work alone, and write the same files.
+// The first comes before MPI starts, since MPI may end the program instead.
+void check_launcher_starts_mpi();
+void check_processes_are_joined(int world_size);
 
 }  // namespace pskel::detail

@@ -1,6 +1,8 @@
 // A grid cut into a box for each process of a team.
 #pragma once
 
+#include <filesystem>
+
 #include "distributed/team.hpp"
 #include "execution/share.hpp"
 #include "pskel/distributed/distributed_array.hpp"
@@ -38,6 +40,10 @@ class MpiShare final : public Share {
   std::shared_ptr<Team> team_;
   Point counts_;
 };
+
+// Writes the header and all the shares to one file, or leaves what was there.
+void write_shares(const std::filesystem::path& path, const Operand& operand,
+                  const std::string& header);
 
 inline MpiShare& share_of(const Operand& operand) { return static_cast<MpiShare&>(*operand.share); }
 

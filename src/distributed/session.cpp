@@ -2,7 +2,6 @@
 
 #include <exception>
 
-#include "distributed/launcher.hpp"
 #include "distributed/machine.hpp"
 #include "pskel/runtime/error.hpp"
 

@@ -1,5 +1,4 @@
-#include "distributed/shared_save.hpp"
-
+// A file that every process writes its own cells into.
 #include <fcntl.h>
 
 #include <optional>

@@ -21,7 +21,8 @@ Box cells_on_time(const Schedule& schedule, const Pass& pass, const Box& on_time
 
 }  // namespace
 
-void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns, const LateHalo* late) {
+void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns,
+                 std::function<void()> wait_for_halo) {
   engine.prepare(plan);
   const Domain& domain = pass.domain;
   const Box target = pass.target;
@@ -36,12 +37,12 @@ void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns, cons
       pass.target = cells;
       pass.levels = schedule.levels;
       pass.output = turns.first;
-      if (late == nullptr) {
+      if (!wait_for_halo) {
         engine.advance(schedule, pass);
       } else {
-        const Box early = pass.target = cells_on_time(schedule, pass, late->on_time);
+        const Box early = pass.target = cells_on_time(schedule, pass, target);
         if (!early.empty()) engine.advance(schedule, pass);
-        std::exchange(late, nullptr)->wait();
+        std::exchange(wait_for_halo, nullptr)();
         for_each_box_around(early, cells, [&](const Box& rest) {
           pass.target = rest;
           engine.advance(schedule, pass);

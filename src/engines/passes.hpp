@@ -18,15 +18,11 @@ struct Turns {
   }
 };
 
-// Input that is still on its way. The first pass takes the cells that do not need it, then waits.
-struct LateHalo {
-  Box on_time;
-  std::function<void()> wait;
-};
-
 // Advances `pass.target` by the plan's levels. The earlier passes take wider boxes: all that the
 // later ones will read. It leaves `pass` ready to go on, with the result as its first input.
+// With `wait_for_halo`, the input outside the target is still on its way: the first pass takes the
+// cells that do not need it, and then waits.
 void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns,
-                 const LateHalo* late = nullptr);
+                 std::function<void()> wait_for_halo = nullptr);
 
 }  // namespace pskel::detail

@@ -78,10 +78,9 @@ Patch Part::layer(std::size_t number) const {
 
 void Part::advance(std::int64_t steps, const std::function<void()>& wait_for_halo) {
   const Plan& plan = planner_.plan(steps);
-  const LateHalo late{pass_.target, wait_for_halo};
   void* const other = grids_.other_than(pass_.inputs[0]);
   take_passes(executor_->engine_for(plan), plan, pass_, {other, grids_.other_than(other)},
-              wait_for_halo ? &late : nullptr);
+              wait_for_halo);
 }
 
 void Part::deliver() {

@@ -1,5 +1,4 @@
 // Finds a functor's faults before any cell changes.
-#include "containers/index_check.hpp"
 #include "execution/executor.hpp"
 #include "planning/tuning.hpp"
 
@@ -32,6 +31,7 @@ bool rehearse(Executor& executor, Pass pass, std::int64_t steps) {
   const bool may_hold_tables = planner.program.kernels.may_hold_tables;
   if (planner.device == Device::cuda && !may_hold_tables) return true;
   pass.levels = 1;
+  pass.recording = {};
   table_was_read = false;  // It finds the tables that a lambda holds by reference.
   rehearse_corners(executor, pass);
   executor.engine().finish();

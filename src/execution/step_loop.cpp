@@ -79,9 +79,11 @@ Report take_steps(const Program& program, const Run& run, const DeviceChoice& ch
     }
     stepper->wait();
   } catch (const MemoryError&) {  // A later plan needed more. The steps so far are kept.
+    stepper->wait();
     stepper->finish(report);
     throw;
   } catch (const CudaMallocError&) {
+    stepper->wait();
     stepper->finish(report);
     throw;
   } catch (const ShapeError&) {

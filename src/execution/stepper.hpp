@@ -38,7 +38,7 @@ class Stepper {
   // Returns when the steps so far are done, and throws any fault of theirs.
   virtual void wait() {}
 
-  // Leaves the result and its step count in the run's target, and says how it came about.
+  // Then leaves the result and its step count in the run's target, and says how it came about.
   virtual void finish(Report& report) = 0;
 
   // After a fault: puts the target's cells back, if they changed and there is a copy of them.

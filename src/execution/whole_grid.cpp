@@ -76,7 +76,6 @@ Change WholeGrid::measure_step() {
 }
 
 void WholeGrid::finish(Report& report) {
-  wait();
   if (pass_.inputs[0] == spare_) run_.target().adopt_spare(planner_.side(), transfers_);
   run_.target().set_step(pass_.start.step);
   run_.target().settle(transfers_);

@@ -41,6 +41,11 @@ struct Access {
     return mask.contents();
   }
 
+  template <class Mask>
+  PSKEL_INLINE static const auto* unchecked_entries(const Mask& mask) {
+    return mask.contents().entries.cells();
+  }
+
   template <class Probes>
   static auto& traces(Probes& probes) {
     return probes.traces_;

@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 
+#include "pskel/containers/access.hpp"
 #include "pskel/containers/index_check.hpp"
 #include "pskel/runtime/buffer.hpp"
 
@@ -112,6 +113,7 @@ class Args {
  private:
   template <class Weight, int MaskRank>
   friend class Mask;
+  friend detail::Access;
 
   PSKEL_INLINE T* cells() const {
 #ifdef __CUDA_ARCH__

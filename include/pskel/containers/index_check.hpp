@@ -24,6 +24,15 @@ enum class Checking {
 // so a kernel that says which way it runs under is left with that way's code alone.
 [[gnu::const]] Checking checking() noexcept;
 
+// Sets it for as long as this lives, which must be no longer than one call of a kernel.
+class CheckingScope {
+ public:
+  explicit CheckingScope(Checking way) noexcept;
+  ~CheckingScope();
+  CheckingScope(const CheckingScope&) = delete;
+  CheckingScope& operator=(const CheckingScope&) = delete;
+};
+
 template <Checking Way>
 inline __attribute__((always_inline)) void assume_checking() {
   if (checking() != Way) __builtin_unreachable();

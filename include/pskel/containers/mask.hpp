@@ -49,6 +49,30 @@ PSKEL_INLINE constexpr bool is_on_an_axis(Point offset) {
   return offset.x != 0 ? (offset.y | offset.z) == 0 : offset.y == 0 || offset.z == 0;
 }
 
+// Keeps a functor's reads within its mask. Where both are constants, nothing is left of the check.
+struct Fence {
+  int radius;
+  bool is_star;
+
+  // Plain comparisons in the offset's own type, which a compiler drops where it knows their range.
+  template <class Integer>
+  PSKEL_INLINE constexpr bool contains(BasicPoint<Integer> offset) const {
+    const auto [x, y, z] = offset;
+    return x >= -radius && x <= radius && y >= -radius && y <= radius && z >= -radius &&
+           z <= radius && (!is_star || is_on_an_axis({x, y, z}));
+  }
+
+  // All ones for an offset outside the mask, and else zero. It is made of sign bits, since GCC
+  // would not vectorise a loop with those comparisons in it.
+  PSKEL_INLINE Index stray_bits(Point offset) const {
+    const auto [x, y, z] = offset;
+    const Index too_far =
+        (radius + x) | (radius - x) | (radius + y) | (radius - y) | (radius + z) | (radius - z);
+    const Index off_axis = ((x | -x) & (y | -y)) | ((x | -x | y | -y) & (z | -z));
+    return (too_far | (is_star ? off_axis : 0)) >> 63;
+  }
+};
+
 template <int Rank, int Radius, bool IsStar>
 PSKEL_FN constexpr Footprint footprint_of(StaticMask<Rank, Radius, IsStar> /*mask*/) {
   Footprint footprint{{}, IsStar, 1};
@@ -62,8 +86,7 @@ PSKEL_FN constexpr Footprint footprint_of(StaticMask<Rank, Radius, IsStar> /*mas
 
 template <int Rank, int Radius, bool IsStar>
 PSKEL_INLINE constexpr bool is_in_mask(StaticMask<Rank, Radius, IsStar> /*mask*/, Point offset) {
-  return Box{{}, {1, 1, 1}}.grown({Radius, Radius, Radius}).contains(offset) &&
-         (!IsStar || is_on_an_axis(offset));
+  return Fence{Radius, IsStar}.contains(offset);
 }
 
 }  // namespace detail

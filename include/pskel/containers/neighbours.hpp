@@ -5,7 +5,7 @@
 
 #include "pskel/containers/access.hpp"
 #include "pskel/containers/fault.hpp"
-#include "pskel/containers/fence.hpp"
+#include "pskel/containers/mask.hpp"
 #include "pskel/containers/offset.hpp"
 #include "pskel/containers/random.hpp"
 
@@ -55,11 +55,15 @@ class Neighbours {
   PSKEL_INLINE T operator()(Offsets... offsets) const {
     static_assert(sizeof...(Offsets) == Rank,
                   "pskel: wrong rank: Neighbours takes one offset for each axis of the grid");
-    return at(detail::make_point(offsets...));
+    static_assert((!std::is_floating_point_v<Offsets> && ...), "pskel: offsets must be integers");
+    using Integer = std::conditional_t<(std::is_same_v<Offsets, int> && ...), int, detail::Index>;
+    return at<Integer>({static_cast<Integer>(offsets)...});
   }
 
   /// The same, for an offset of a Mask.
-  PSKEL_INLINE T operator()(Offset<Rank> offset) const { return at(detail::point_of(offset)); }
+  PSKEL_INLINE T operator()(Offset<Rank> offset) const {
+    return at<int>({offset.x, Rank > 1 ? offset.y : 0, Rank > 2 ? offset.z : 0});
+  }
 
   /// The centre's position, and the extents, always those of the whole grid.
   PSKEL_INLINE int x() const { return surroundings->place.x; }
@@ -91,22 +95,16 @@ class Neighbours {
  private:
   friend detail::Access;
 
-  PSKEL_INLINE T at(detail::Point offset) const {
+  template <class Integer>
+  PSKEL_INLINE T at(detail::BasicPoint<Integer> asked) const {
+    const detail::Point offset{asked.x, asked.y, asked.z};
     const detail::Fence fence{radius, is_star != 0};
-    const detail::Index stray = fence.stray_bits(offset);
     if (reading == detail::Reading::in_vectors) {
+      const detail::Index stray = fence.stray_bits(offset);
       *surroundings->has_strayed |= static_cast<unsigned>(stray);
       return read({offset.x & ~stray, offset.y & ~stray, offset.z & ~stray});
     }
-    if (stray != 0) {
-      surroundings->alarm->raise({detail::Fault::outside_mask,
-                                  Rank,
-                                  offset,
-                                  {x(), y(), z()},
-                                  radius,
-                                  fence.is_star,
-                                  surroundings->mask_entries});
-    }
+    if (!fence.contains(asked)) surroundings->refuse(Rank, offset, fence);
     return read(offset);
   }
 

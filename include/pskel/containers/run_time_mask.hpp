@@ -6,7 +6,6 @@
 
 #include "pskel/containers/access.hpp"
 #include "pskel/containers/args.hpp"
-#include "pskel/containers/fence.hpp"
 #include "pskel/containers/mask.hpp"
 #include "pskel/containers/offset.hpp"
 #include "pskel/runtime/convert.hpp"
@@ -75,7 +74,8 @@ class Mask {
     found.z = entry(k).offset.z;
     // Told this, the compiler drops the check of a read at this offset.
     const detail::Fence fence{radius(), contents().footprint.is_star};
-    if (fence.stray_bits(detail::point_of(found)) != 0) __builtin_unreachable();
+    if (!fence.contains<int>({found.x, Rank > 1 ? found.y : 0, Rank > 2 ? found.z : 0}))
+      __builtin_unreachable();
     return found;
   }
   PSKEL_INLINE Weight weight(int k) const { return entry(k).weight; }

@@ -117,9 +117,8 @@ struct Rule {
     if constexpr (sums_entries) {
       return sum_entries<Result>(views..., mask);
     } else if constexpr (has_static_mask) {
-      return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views...));
+      PSKEL_INLINE_CALL return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views...));
     } else {
-      // With a radius that is no constant, Clang would find the checks too large to inline.
       PSKEL_INLINE_CALL return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views..., mask));
     }
   }

@@ -9,11 +9,7 @@ template <class Rule>
 PSKEL_INLINE typename Rule::Result next_value(const Rule& rule, const Pass& pass, Point cell) {
   const Domain& domain = pass.domain;
   if (domain.inner.contains(cell) && !pass.checked) {  // Its whole mask lies in the grid.
-    const Patch grid = pass.patch(pass.inputs[0]);
-    const Place place = domain.place<Rule::rank>(cell, pass.start.step);
-    return rule.update(
-        MemorySource<Rule::rank>{pass.inputs, grid.offset(cell), grid.strides, place},
-        pass.start.stage);
+    return rule.update(inner_source<Rule::rank>(pass, cell), pass.start.stage);
   }
   if constexpr (std::is_same_v<typename Rule::Cell, typename Rule::Result>) {
     using Own = Layer<typename Rule::Cell, 0>;

@@ -59,7 +59,8 @@ template <class Result, class T, class Weight, int Rank>
 PSKEL_INLINE Result sum_entries(Neighbours<T, Rank> u, const Mask<Weight, Rank>& mask) {
   Total<Weight, T> total;
   for (int k = 0; k < mask.size(); ++k) {
-    total.add(mask.weight(k), Access::read_unchecked(u, point_of(mask.offset(k))));
+    const auto& entry = Access::unchecked_entries(mask)[k];
+    total.add(entry.weight, Access::read_unchecked(u, point_of(entry.offset)));
   }
   return total.template as<Result>();
 }
@@ -72,8 +73,9 @@ PSKEL_INLINE void sum_entries_of_segment(Result* results, const T* first, Index 
   const Patch around{const_cast<T*>(first), {}, strides, seam};
   Total<Weight, T> totals[Count];
   for (int k = 0, size = mask.size(); k < size; ++k) {
-    const T* const cells = &around.at<T>(point_of(mask.offset(k)));
-    const Weight weight = mask.weight(k);
+    const auto& entry = Access::unchecked_entries(mask)[k];
+    const Weight weight = entry.weight;
+    const T* const cells = &around.at<T>(point_of(entry.offset));
 #ifndef __CUDA_ARCH__
     asm volatile("");  // Or GCC 12 merges pairs of entries into a loop that it cannot vectorise.
 #pragma omp simd

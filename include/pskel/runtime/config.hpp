@@ -19,7 +19,8 @@
 #define PSKEL_FLAT inline
 #endif
 
-// Before a statement whose calls must be inlined. Clang's flatten reaches only one call deep.
+// Before a statement whose calls must be inlined. Clang's flatten reaches only one call deep, and
+// it counts checks that will vanish. A functor with a table, left as a call, ran 100 times slower.
 #if defined(__clang__) && !defined(__NVCC__)
 #define PSKEL_INLINE_CALL [[clang::always_inline]]
 #else

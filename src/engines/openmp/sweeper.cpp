@@ -1,7 +1,6 @@
 #include <cstring>
 #include <utility>
 
-#include "containers/index_check.hpp"
 #include "engines/openmp/worker.hpp"
 #include "engines/recording.hpp"
 

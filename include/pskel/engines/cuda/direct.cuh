@@ -7,8 +7,8 @@
 
 namespace pskel::detail {
 
-// Calls `take` with each of this thread's cells and its next value. They are a segment along the
-// slowest axis.
+// Calls `take` with the offset of each of this thread's cells, and its next value. They are a
+// segment along the slowest axis.
 template <int Segment, class Rule, class Take>
 __device__ __forceinline__ void for_each_result(const Rule& rule, const Pass& pass,
                                                 const DirectLayout& layout, const Take& take) {
@@ -28,11 +28,12 @@ __device__ __forceinline__ void for_each_result(const Rule& rule, const Pass& pa
 
   // Away from the faces, read everything before writing anything, so that no load has to wait.
   if (layout.inner.contains(first) && layout.inner.contains(first + stride * (Segment - 1))) {
-    const Slots<typename Rule::Result, Segment> results = update_segment<Segment>(
-        rule, pass.start.stage, pass.inputs, grid.offset(first), grid.offset(stride), grid.strides,
-        [&](int n) { return pass.domain.place<rank>(first + stride * n, pass.start.step); });
+    const Slots<typename Rule::Result, Segment> results =
+        update_segment<Segment>(rule, pass.start.stage, first, stride,
+                                [&](Point cell) { return inner_source<rank>(pass, cell); });
 #pragma unroll
-    for (int n = 0; n < Segment; ++n) take(first + stride * n, results[n]);
+    for (int n = 0; n < Segment; ++n)
+      take(grid.offset(first) + n * grid.offset(stride), results[n]);
     return;
   }
 
@@ -41,7 +42,7 @@ __device__ __forceinline__ void for_each_result(const Rule& rule, const Pass& pa
     const Point cell = first + stride * n;
     if (!pass.target.contains(cell)) continue;
     const typename Rule::Result result = next_value(rule, pass, cell);
-    if (pass.output != nullptr) take(cell, result);
+    if (pass.output != nullptr) take(grid.offset(cell), result);
   }
 }
 
@@ -52,8 +53,8 @@ __global__ void __launch_bounds__(direct_threads, Blocks)
     direct_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
                   const __grid_constant__ DirectLayout layout) {
   using Result = typename Rule::Result;
-  for_each_result<Segment>(rule, pass, layout, [&](Point cell, const Result& result) {
-    pass.output_at<Result>(cell) = result;
+  for_each_result<Segment>(rule, pass, layout, [&](Index offset, const Result& result) {
+    static_cast<Result*>(pass.output)[offset] = result;
   });
 }
 

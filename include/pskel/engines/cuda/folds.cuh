@@ -84,8 +84,9 @@ __global__ void __launch_bounds__(direct_threads, Blocks)
                      const __grid_constant__ DirectLayout layout) {
   using Cell = typename Rule::Cell;
   Change own;
-  for_each_result<Segment>(rule, pass, layout, [&](Point cell, const Cell& after) {
-    own = merged(own, Comparison<Rule>::map(rule, pass.input_at<Layer<Cell, 0>>(cell), after));
+  for_each_result<Segment>(rule, pass, layout, [&](Index offset, const Cell& after) {
+    own = merged(
+        own, Comparison<Rule>::map(rule, static_cast<const Cell*>(pass.inputs[0])[offset], after));
   });
 
   using WarpFold = cub::WarpReduce<Change>;

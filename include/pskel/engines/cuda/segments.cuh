@@ -6,26 +6,27 @@
 
 namespace pskel::detail {
 
-// The cells lie `stride` apart, from `offset` in each input. `place_at(n)` is where the nth lies.
-template <int Count, int Stage = 0, class Rule, class PlaceAt>
+// The segment starts at `first`, and goes on by `way`. `source_at` gives a cell's MemorySource.
+template <int Count, int Stage = 0, class Rule, class Cell, class SourceAt>
 __device__ __forceinline__ Slots<typename Rule::Result, Count> update_segment(
-    const Rule& rule, [[maybe_unused]] int stage, const void* const* inputs, Index offset,
-    Index stride, Strides strides, const PlaceAt& place_at) {
+    const Rule& rule, [[maybe_unused]] int stage, Cell first, Cell way, const SourceAt& source_at) {
   if constexpr (Stage + 1 < Rule::stages) {
-    if (stage != Stage) {
-      return update_segment<Count, Stage + 1>(rule, stage, inputs, offset, stride, strides,
-                                              place_at);
-    }
+    if (stage != Stage) return update_segment<Count, Stage + 1>(rule, stage, first, way, source_at);
   }
   Slots<typename Rule::Result, Count> results;
+  MemorySource<Rule::rank> source = source_at(first);
+  const Index offset = source.offset;
+  const Index stride = source.strides.offset({way.x, way.y, way.z});
   if constexpr (Rule::sums_entries) {
-    const auto* const first = static_cast<const typename Rule::Cell*>(inputs[0]) + offset;
-    sum_entries_of_segment<Count>(&results[0], first, stride, strides, rule.mask);
+    const auto* const cells = static_cast<const typename Rule::Cell*>(source.inputs[0]) + offset;
+    sum_entries_of_segment<Count>(&results[0], cells, stride, source.strides, rule.mask);
   } else {
 #pragma unroll
     for (int n = 0; n < Count; ++n) {
-      results[n] = rule.update(
-          MemorySource<Rule::rank>{inputs, offset + n * stride, strides, place_at(n)}, Stage);
+      source = source_at(first + way * n);
+      source.offset =
+          offset + n * stride;  // The same, in a form that shows which loads are shared.
+      results[n] = rule.update(source, Stage);
     }
   }
   return results;

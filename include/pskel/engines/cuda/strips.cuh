@@ -25,6 +25,11 @@ struct Strip {
   static constexpr int unroll = Tuning::shape.unroll;
   static constexpr int margin = Tuning::shape.margin(radius);
 
+  // Told that the pitch is an int, the GPU multiplies by it faster.
+  __device__ __forceinline__ static Patch rows_of(const Pass& pass, const void* cells) {
+    return {const_cast<void*>(cells), {}, {static_cast<int>(pass.domain.extent.x), 0}};
+  }
+
   // Reads one layer's rows in order, a little ahead of their use.
   template <class Layer>
   struct Reader {
@@ -35,7 +40,7 @@ struct Strip {
     // Beyond the grid it takes the last real row, whose results are dropped.
     __device__ __forceinline__ static const T* row_at(const Pass& pass, int y) {
       const int last = static_cast<int>(pass.domain.extent.y) - 1;
-      return &pass.input_at<Layer>({0, ::min(y, last), 0});
+      return &rows_of(pass, pass.inputs[Layer::number]).template at<T>({0, ::min(y, last), 0});
     }
 
     __device__ __forceinline__ const T& start(const Pass& pass, const Columns& columns, int y) {
@@ -148,7 +153,7 @@ struct Strip {
         }
 
         if (const int y = front - halo; y >= tile.begin.y && y < tile.end.y) {
-          row.store(&pass.output_at<Cell>({0, y, 0}), columns);
+          row.store(&rows_of(pass, pass.output).template at<Cell>({0, y, 0}), columns);
         }
       }
     }

@@ -127,9 +127,12 @@ struct Tile {
     for_each_segment<rank, Segment>(cells, [&](IntPoint wanted, int left) {
       const int moved = ::max(Segment - left, 0);
       const IntPoint first = wanted - along() * moved;
-      const Slots<Cell, Segment> results = update_segment<Segment>(
-          rule, moment.stage, layers, offset(first), stride(), patch().strides,
-          [&](int n) { return place_at(first + along() * n, moment.step); });
+      const Slots<Cell, Segment> results =
+          update_segment<Segment>(rule, moment.stage, first, along(), [&](IntPoint cell) {
+            return MemorySource<rank>{
+                layers, offset(cell),        patch().strides, place_at(cell, moment.step),
+                {},     {&pass.domain, cell}};
+          });
 #pragma unroll
       for (int n = 0; n < Segment; ++n) {
         if (n >= moved) next[offset(first) + n * stride()] = results[n];

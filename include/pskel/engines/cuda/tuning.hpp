@@ -67,6 +67,7 @@ constexpr int direct_segment(RuleSize size) {
 // step of 2D heat fell to 0.77. The 3D wave ran at 0.54 with 2 blocks, and 0.58 with 3.
 constexpr int direct_blocks(RuleSize size) {
   if (size.words() > 2) return size.words() > 16 ? 1 : 2;
+  if (size.sums_entries) return 5;  // A sparse Mask ran at 0.66 with 4, and 0.78 with 5.
   return size.mask.points <= 9 ? 4 : size.mask.points <= 32 ? 3 : 2;
 }
 

@@ -39,6 +39,13 @@ constexpr int rows_together() {
   }
 }
 
+// Clang weighs inlining a functor's helpers just once, and before it knows that their checks will
+// vanish. A call that turns out direct only later makes it weigh them again.
+template <class Function>
+Function known_later(Function function) {
+  return function;
+}
+
 // The loop's own copy of a Sweep. No store can reach it, so its members stay in registers.
 template <class Rule, int Stage>
 struct RowWork {
@@ -55,6 +62,14 @@ struct RowWork {
   std::exception_ptr& failure;
 
   PSKEL_FLAT Result next_value(Index x, int row, unsigned& has_strayed) const {
+#ifdef __clang__
+    return (this->*known_later(&RowWork::call_rule))(x, row, has_strayed);
+#else
+    return call_rule(x, row, has_strayed);
+#endif
+  }
+
+  PSKEL_FLAT Result call_rule(Index x, int row, unsigned& has_strayed) const {
     Place place = first;
     place.x += static_cast<int>(x);
     place.y += row;
