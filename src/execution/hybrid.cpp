@@ -70,8 +70,9 @@ double measured_gpu_share(const Program& program, const Run& run, Transfers& tra
     return StepSeconds{seconds_a_step(program, run, Device::cuda, transfers),
                        seconds_a_step(program, run, Device::openmp, transfers)};
   };
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): this `measure` always gives a value.
   StepSeconds seconds =
-      recall<StepSeconds>(planner.kind(), run.steps, run.options.threads, measure).value();
+      *recall<StepSeconds>(planner.kind(), run.steps, run.options.threads, measure);
 
   const auto bytes =
       static_cast<double>(TurningGrids::bytes(program.cells, program.domain.extent.volume()));

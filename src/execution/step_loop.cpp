@@ -59,7 +59,7 @@ Report take_steps(const Program& program, const Run& run, const DeviceChoice& ch
   try {
     std::int64_t check = steps_before_check(run, 0);
     for (std::int64_t end = run.steps; report.steps < end;) {
-      if (report.steps < check) {
+      if (!run.goal || report.steps < check) {
         const std::int64_t steps =
             smaller(smaller(check, end) - report.steps, longest_advance(run));
         stepper->advance(steps);
