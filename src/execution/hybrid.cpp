@@ -70,9 +70,8 @@ double measured_gpu_share(const Program& program, const Run& run, Transfers& tra
     return StepSeconds{seconds_a_step(program, run, Device::cuda, transfers),
                        seconds_a_step(program, run, Device::openmp, transfers)};
   };
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): this `measure` always gives a value.
-  StepSeconds seconds =
-      *recall<StepSeconds>(planner.kind(), run.steps, run.options.threads, measure);
+  const auto known = recall<StepSeconds>(planner.kind(), run.steps, run.options.threads, measure);
+  StepSeconds seconds = *known;  // NOLINT(bugprone-unchecked-optional-access): it was measured.
 
   const auto bytes =
       static_cast<double>(TurningGrids::bytes(program.cells, program.domain.extent.volume()));

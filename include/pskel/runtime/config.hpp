@@ -39,12 +39,12 @@
 #define PSKEL_HOT_LOOP __attribute__((flatten, optimize("O3", "no-thread-jumps")))
 #endif
 
-// Before a loop that calls a functor. Under `omp simd`, Clang takes every access to memory in the
-// loop as independent, so the iterations would share the functor's local arrays.
+// Before a loop that calls a functor. It is no `omp simd`, under which both compilers take every
+// access to memory as independent: the iterations would then share the functor's local arrays.
 #ifdef __clang__
 #define PSKEL_SIMD_LOOP _Pragma("clang loop vectorize(enable)")
 #else
-#define PSKEL_SIMD_LOOP _Pragma("omp simd")
+#define PSKEL_SIMD_LOOP
 #endif
 
 // Clang warns of each simd loop that it cannot vectorise, but many a sound functor makes one.

@@ -67,7 +67,7 @@ void Sweeper::sweep_one_period(const Box& cells, Point position, const Patch* in
   const Index rows = sweep_.size.y * sweep_.size.z;
   Index rows_done = 0;
   if (audit_ == nullptr) {
-    rows_done = kernel_(rule, sweep_);
+    rows_done = kernel_(rule, sweep_, sweep_.output.cells);
   } else if (call(audit_, Checking::audit) == rows) {
     rows_done = call(kernel_, Checking::done);
   }
@@ -77,7 +77,7 @@ void Sweeper::sweep_one_period(const Box& cells, Point position, const Patch* in
 
 Index Sweeper::call(SweepKernel kernel, Checking way) {
   const CheckingScope scope(way);
-  return kernel(rule, sweep_);
+  return kernel(rule, sweep_, sweep_.output.cells);
 }
 
 void keep_cells(const Box& cells, const Patch& from, const Patch& to) {

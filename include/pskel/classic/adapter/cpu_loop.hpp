@@ -42,7 +42,7 @@ PSKEL_FLAT void update_on_cpu(Grid& input, Grid& output, Mask& mask, Arguments& 
 }
 
 // The handles are locals, which no store to a cell can reach. So the loop can be vectorised.
-// It has no `omp simd`, under which Clang lets the cells share a kernel's local arrays; and no
+// It has no `omp simd`, under which the cells would share a kernel's local arrays; and no
 // lambda, which Clang would not inline.
 template <int Rank, class Grid, class Mask, class Arguments>
 PSKEL_FLAT void walk(const Step& step, Mask mask, Arguments& arguments) {

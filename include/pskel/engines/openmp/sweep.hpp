@@ -26,8 +26,9 @@ struct Sweep {
   std::exception_ptr failure;  // What the functor threw, if it did.
 };
 
-// Returns how many rows it took. It stops at a row with a bad offset or index.
-using SweepKernel = Index (*)(const void* rule, Sweep& sweep);
+// Returns how many rows it took. It stops at a row with a bad offset or index. The output's cells
+// come again as a restricted pointer, which is what lets the loop be vectorised.
+using SweepKernel = Index (*)(const void* rule, Sweep& sweep, void* output);
 
 template <class Rule>
 constexpr int rows_together() {
@@ -88,8 +89,7 @@ struct RowWork {
     output[Row * output_pitch + x] = result;
   }
 
-  // An exception that leaves a simd loop aborts the program. A functor that cannot throw loses
-  // nothing to this handler, which the compiler removes.
+  // A loop with one exit can be vectorised. For a functor that cannot throw, the handler vanishes.
   template <int Rows>
   PSKEL_FLAT unsigned update(Index x) const noexcept {
     unsigned has_strayed = 0;
@@ -104,8 +104,6 @@ struct RowWork {
   template <int Rows>
   PSKEL_FLAT unsigned update_vectors(Index start, Index count) const noexcept {
     unsigned has_strayed = 0;
-    // GCC finds this reduction itself. Given a clause for it, it would keep the flag in an array,
-    // and load a functor's members again after each store to that.
     PSKEL_SIMD_LOOP
     for (Index n = 0; n < count; ++n) has_strayed |= update<Rows>(start + n);
     return has_strayed;
@@ -168,13 +166,13 @@ struct RowWork {
 
 // Rows go in ascending order: the ring engine writes each over an input that is no longer needed.
 template <Checking Way, int Stage = 0, class Rule>
-PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep) {
+PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep, void* cells) {
   if constexpr (Stage + 1 < Rule::stages) {
-    if (sweep.moment.stage != Stage) return sweep_rows<Way, Stage + 1>(rule, sweep);
+    if (sweep.moment.stage != Stage) return sweep_rows<Way, Stage + 1>(rule, sweep, cells);
   }
   const Point size = sweep.size;
   const Point first = sweep.first;
-  const Patch output{sweep.output.cells, {}, sweep.output.strides};
+  const Patch output{cells, {}, sweep.output.strides};
   RowWork<Rule, Stage> row{rule,
                            {},
                            sweep.input_strides,
@@ -190,11 +188,13 @@ PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep) {
   for (Index z = 0; z < (Rule::rank > 2 ? size.z : 1); ++z) {
     for (Index y = 0; y < (Rule::rank > 1 ? size.y : 1);) {
       row.offset = row.strides.offset({0, y, z});
-      row.output = &output.at<typename Rule::Result>({0, y, z});
+      Index written = output.offset({0, y, z});
       row.first.y = static_cast<int>(first.y + y);
       row.first.z = static_cast<int>(first.z + z);
-      // Hides how these two change, or GCC would keep a pointer on the stack for each read.
-      asm("" : "+r"(row.offset), "+r"(row.output));
+      // This hides how the two change, or GCC would keep a pointer on the stack for each read. And
+      // no access moves past it, since a row of a ring may overwrite what the row before has read.
+      asm volatile("" : "+r"(row.offset), "+r"(written) : : "memory");
+      row.output = static_cast<typename Rule::Result*>(cells) + written;
       const bool may_pair = sweep.pairs_rows && y + 1 < size.y && size.x >= row.vector_cells;
       const int rows = Way != Checking::audit && may_pair ? rows_together<Rule>() : 1;
       unsigned has_strayed = 0;
@@ -213,19 +213,22 @@ PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep) {
 
 // The same loop for each width of vector, so that users need no -march.
 template <class Rule, Checking Way>
-PSKEL_HOT_LOOP Index sweep_baseline(const void* __restrict rule, Sweep& sweep) {
-  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep);
+PSKEL_HOT_LOOP Index sweep_baseline(const void* __restrict rule, Sweep& sweep,
+                                    void* __restrict output) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, output);
 }
 
 #ifdef __x86_64__
 template <class Rule, Checking Way>
-PSKEL_HOT_LOOP PSKEL_AVX2 Index sweep_avx2(const void* __restrict rule, Sweep& sweep) {
-  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep);
+PSKEL_HOT_LOOP PSKEL_AVX2 Index sweep_avx2(const void* __restrict rule, Sweep& sweep,
+                                           void* __restrict output) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, output);
 }
 
 template <class Rule, Checking Way>
-PSKEL_HOT_LOOP PSKEL_AVX512 Index sweep_avx512(const void* __restrict rule, Sweep& sweep) {
-  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep);
+PSKEL_HOT_LOOP PSKEL_AVX512 Index sweep_avx512(const void* __restrict rule, Sweep& sweep,
+                                               void* __restrict output) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, output);
 }
 #endif
 
