@@ -16,9 +16,10 @@ expect(SUCCESS "CMAKE_CUDA_ARCHITECTURES:STRING=80 " ${CMAKE_COMMAND} -N -LA bui
 cmake_path(GET NVCC PARENT_PATH toolkit_programs)
 set(with_mock_nvcc ${CMAKE_COMMAND} -E env PATH=${toolkit_programs}:$ENV{PATH}
   CUDACXX=${WORK}/mocks/nvcc)
+# Only the compiler is old. Newer CMakes would take the toolkit's version from it too.
 mock_nvcc(12.2)
 expect(SUCCESS "plate gets the CPU alone, since [^ ]*nvcc is version 12.2"
-  ${with_mock_nvcc} ${configure_consumer})
+  ${with_mock_nvcc} ${configure_consumer} -DCUDAToolkit_NVCC_EXECUTABLE=${NVCC})
 
 math(EXPR other "${CUDA_MAJOR} + 1")
 mock_nvcc(${other}.0)
