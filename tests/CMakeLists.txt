@@ -38,7 +38,8 @@ if(PSKEL_HAS_CUDA)
   target_sources(pskel-tests PRIVATE runtime/memory.cu runtime/own_kernel.cu runtime/thrust.cu)
 endif()
 add_suite(pskel-tests memory cuda)
-add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions,faults")
+# The other tools take minutes over the thousands of threads that each fault ends.
+add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions" faults)
 add_sanitized_ways(pskel-tests "differential*")
 
 if(PSKEL_APPS)

@@ -43,9 +43,14 @@ function(add_suite program suite)
   endforeach()
 endfunction()
 
-# Runs suites briefly on the GPU under each of compute-sanitizer's tools.
-function(add_sanitized_suites program suites)
+# Runs suites briefly on the GPU under each of compute-sanitizer's tools. Any further suites go
+# under memcheck alone.
+function(add_sanitized_suites program common)
   foreach(tool memcheck racecheck initcheck)
+    set(suites ${common})
+    if(tool STREQUAL memcheck)
+      string(JOIN "," suites ${common} ${ARGN})
+    endif()
     add_test(NAME ${program}.${tool}
       COMMAND ${program} "--test-suite=${suites}" --device=cuda --brief
               --sanitizer=${PSKEL_COMPUTE_SANITIZER} --tool=${tool})

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "pskel/containers/view.hpp"
-#include "pskel/runtime/error.hpp"
+#include "pskel/runtime/check.hpp"
+#include "runtime/cuda_api.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
@@ -14,7 +15,7 @@ namespace {
 thread_local const Binding::Open* open_binding = nullptr;
 
 // Records of faults lie in pinned memory, which a kernel can write and the host can read with no
-// copy. That memory is slow to get, so they are kept for later runs.
+// copy. That memory is slow to get, so they are kept for as long as the program lasts.
 class Records {
  public:
   // Never destroyed, because a global's destructor may run a Stencil.
@@ -27,8 +28,10 @@ class Records {
     const std::scoped_lock lock(mutex_);
     if (unused_.empty()) {
       unused_.reserve(++made_);  // So that giving one back cannot fail.
-      return new (allocate_cuda(Space::pinned, sizeof(Fault), std::source_location::current()))
-          Fault;
+      void* memory = nullptr;
+      check(cuda_api::allocate(Space::pinned, memory, sizeof(Fault)),
+            "allocating a fault's record");
+      return new (memory) Fault;
     }
     Fault* const record = unused_.back();
     unused_.pop_back();
