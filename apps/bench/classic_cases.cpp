@@ -24,7 +24,8 @@ struct Model : Heat<float> {};
 template <class Machine>
 Result measure_classic(Machine machine, Workload full, const Settings& settings) {
   const int steps = full.steps;
-  HandRun<Model, Machine> hand(machine, Wall::fixed, scaled<Model>(full, settings.scale));
+  HandRun<Model, Machine> hand(machine, Wall::fixed,
+                               scaled(full.extent, settings.scale, HandStep<Model>::radius));
   PSkel::Array2D<float> input(hand.grid.width(), hand.grid.height());
   PSkel::Array2D<float> output(hand.grid.width(), hand.grid.height());
   std::copy_n(hand.grid.data(), input.size(), &input(0, 0));

@@ -44,49 +44,49 @@ struct Planes {
   int side;
 };
 
-// Each thread takes `Run` rows, and reads them all before it writes any.
-template <int Run>
+// Each thread takes `Count` rows, and reads them all before it writes any.
+template <int Count>
 __global__ void magnetic_kernel(Planes planes) {
   const auto [ez, hx, hy, side] = planes;
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  const int y = blockIdx.y * Run;
+  const int y = blockIdx.y * Count;
   if (x >= side) return;
   const std::int64_t first = std::int64_t{y} * side + x;
-  float across[Run];
-  float down[Run];
-  for (int n = 0; n < Run; ++n) {
+  float across[Count];
+  float down[Count];
+  for (int n = 0; n < Count; ++n) {
     const std::int64_t at = first + n * side;
     across[n] = hx[at] - courant * ((y + n + 1 < side ? ez[at + side] : 0) - ez[at]);
     down[n] = hy[at] + courant * ((x + 1 < side ? ez[at + 1] : 0) - ez[at]);
   }
-  for (int n = 0; n < Run; ++n) {
+  for (int n = 0; n < Count; ++n) {
     hx[first + n * side] = across[n];
     hy[first + n * side] = down[n];
   }
 }
 
-template <int Run>
+template <int Count>
 __global__ void electric_kernel(Planes planes, std::int64_t step) {
   const auto [ez, hx, hy, side] = planes;
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  const int y = blockIdx.y * Run;
+  const int y = blockIdx.y * Count;
   if (x >= side) return;
   const std::int64_t first = std::int64_t{y} * side + x;
-  float next[Run];
-  for (int n = 0; n < Run; ++n) {
+  float next[Count];
+  for (int n = 0; n < Count; ++n) {
     const std::int64_t at = first + n * side;
     const float curl = hy[at] - hy[x > 0 ? at - 1 : at] - hx[at] + hx[y + n > 0 ? at - side : at];
     next[n] = ez[at] + courant * curl + pulse(x, y + n, step);
   }
-  for (int n = 0; n < Run; ++n) ez[first + n * side] = x == 0 || y + n == 0 ? 0 : next[n];
+  for (int n = 0; n < Count; ++n) ez[first + n * side] = x == 0 || y + n == 0 ? 0 : next[n];
 }
 
-template <int Run>
+template <int Count>
 void step_by_hand(Planes planes, int steps) {
-  const dim3 blocks(pskel::div_up(planes.side, 256), planes.side / Run);
+  const dim3 blocks(pskel::div_up(planes.side, 256), planes.side / Count);
   for (int step = 0; step < steps; ++step) {
-    magnetic_kernel<Run><<<blocks, 256>>>(planes);
-    electric_kernel<Run><<<blocks, 256>>>(planes, step);
+    magnetic_kernel<Count><<<blocks, 256>>>(planes);
+    electric_kernel<Count><<<blocks, 256>>>(planes, step);
   }
   pskel::check_last_error("launching the hand-written kernels");
   pskel::synchronize();

@@ -20,7 +20,7 @@ struct Workload {
   int steps;
 };
 
-// Grids of 1 GiB in floats, and enough steps for the deepest passes.
+// Grids of 1 GiB in floats, and enough steps for the most fused passes.
 inline constexpr Workload gpu_plane{{16384, 16384}, 480};
 inline constexpr Workload cpu_plane{{16000, 16000}, 48};
 inline constexpr Extent odd_plane{16381, 16001};
@@ -61,14 +61,13 @@ pskel::Array<T, Rank> make_array(Extent extent) {
   if constexpr (Rank == 3) return pskel::Array<T, 3>(extent.width, extent.height, extent.depth);
 }
 
-template <class Model>
-Extent scaled(Workload full, double scale) {
+inline Extent scaled(Extent full, double scale, int radius) {
   const auto along = [&](int length) {
-    const double least = 2 * HandStep<Model>::radius + 1;
+    const double least = 2 * radius + 1;
     constexpr double most = std::numeric_limits<int>::max();
     return length == 1 ? 1 : static_cast<int>(std::clamp(length * scale, least, most));
   };
-  return {along(full.extent.width), along(full.extent.height), along(full.extent.depth)};
+  return {along(full.width), along(full.height), along(full.depth)};
 }
 
 template <class T, int Rank>
@@ -117,7 +116,8 @@ class HandRun {
 
   // The copy, and the fastest way by hand.
   std::vector<Job> jobs(int steps) {
-    const int variant = fastest_variant(steps / 4);
+    const int variant = fastest_variant(
+        Machine::variants, steps / 4, [this](int count, int which) { step_by_hand(count, which); });
     const double work = static_cast<double>(grid.size()) * steps;
     return {{work, [this, steps] { copy(steps); }},
             {work, [this, steps, variant] { step_by_hand(steps, variant); }}};
@@ -139,15 +139,6 @@ class HandRun {
       machine_.copy(hand_.out, hand_.in, hand_.extent.cells());
     }
     Machine::finish();
-  }
-
-  int fastest_variant(int steps) {
-    std::array<double, Machine::variants> seconds{};
-    for (int variant = 0; variant < Machine::variants; ++variant) {
-      step_by_hand(1, variant);  // CUDA loads a kernel at its first launch.
-      seconds.at(variant) = seconds_for([&] { step_by_hand(steps, variant); });
-    }
-    return static_cast<int>(std::min_element(seconds.begin(), seconds.end()) - seconds.begin());
   }
 
   Machine machine_;

@@ -1,6 +1,6 @@
 // The cases of ranks 1 and 3.
+#include "bench/number_models.hpp"
 #include "bench/stencil_case.hpp"
-#include "bench/struct_models.hpp"
 
 namespace bench {
 
@@ -19,7 +19,6 @@ std::vector<Case> line_and_volume_cases() {
       stencil_case<Conduction>("heat-3d-field", Wall::clamp, short_gpu, short_cpu),
       stencil_case<Weights<3, 1, false>>("weights-27", Wall::fixed, short_gpu, short_cpu),
       stencil_case<Weights<3, 2, true>>("weights-13", Wall::fixed, short_gpu, short_cpu),
-      stencil_case<Wave>("wave-3d", Wall::fixed, {{512, 512, 512}, 12}, {{400, 400, 400}, 6}),
   };
 }
 

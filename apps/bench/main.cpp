@@ -36,8 +36,9 @@ void complete(bench::Settings& settings) {
 std::vector<bench::Case> choose_cases(const bench::Settings& settings, const std::string& names) {
   std::vector<bench::Case> all;
   for (const auto group :
-       {bench::heat_cases, bench::weight_cases, bench::model_cases, bench::line_and_volume_cases,
-        bench::solver_cases, bench::classic_cases}) {
+       {bench::wave_cases, bench::flow_cases, bench::scalar_cases, bench::heat_cases,
+        bench::weight_cases, bench::model_cases, bench::line_and_volume_cases,
+        bench::skeleton_cases, bench::classic_cases}) {
     std::ranges::copy(group(), std::back_inserter(all));
   }
   for (const auto group : {bench::fdtd_cases, bench::scale_cases, bench::transfer_cases}) {

@@ -11,6 +11,16 @@ double seconds_for(const std::function<void()>& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+int fastest_variant(int variants, int steps,
+                    const std::function<void(int steps, int variant)>& take) {
+  std::vector<double> seconds;
+  for (int variant = 0; variant < variants; ++variant) {
+    take(1, variant);  // CUDA loads a kernel at its first launch.
+    seconds.push_back(seconds_for([&] { take(steps, variant); }));
+  }
+  return static_cast<int>(std::ranges::min_element(seconds) - seconds.begin());
+}
+
 std::vector<Rate> measure_rates(const std::vector<Job>& jobs, std::int64_t repeats) {
   std::vector<std::vector<double>> samples(jobs.size());
   for (std::int64_t repeat = 0; repeat < repeats; ++repeat) {

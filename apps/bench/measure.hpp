@@ -32,6 +32,10 @@ struct Job {
 
 double seconds_for(const std::function<void()>& work);
 
+// The variant of some hand-written code that takes so many steps in the least time.
+int fastest_variant(int variants, int steps,
+                    const std::function<void(int steps, int variant)>& take);
+
 // Each job's rate, in billions a second. The jobs take turns, so that all meet the same noise.
 std::vector<Rate> measure_rates(const std::vector<Job>& jobs, std::int64_t repeats);
 
@@ -56,11 +60,14 @@ struct Case {
 };
 
 // Each group has a file of its own, so that they compile side by side.
+std::vector<Case> wave_cases();
+std::vector<Case> flow_cases();
+std::vector<Case> scalar_cases();
 std::vector<Case> heat_cases();
 std::vector<Case> weight_cases();
 std::vector<Case> model_cases();
 std::vector<Case> line_and_volume_cases();
-std::vector<Case> solver_cases();
+std::vector<Case> skeleton_cases();
 std::vector<Case> fdtd_cases();
 std::vector<Case> scale_cases();
 std::vector<Case> classic_cases();

@@ -7,6 +7,14 @@
 
 #include "bench/by_hand.hpp"
 
+// A hand-written loop promises that its cells are independent, as its author may. Under Clang that
+// would break the local array of a median. Every result is checked.
+#if defined(__clang__)
+#define BENCH_SIMD_LOOP _Pragma("clang loop vectorize(enable)")
+#else
+#define BENCH_SIMD_LOOP _Pragma("omp simd")
+#endif
+
 PSKEL_BEGIN_SIMD_LOOPS
 namespace bench {
 
@@ -32,7 +40,7 @@ PSKEL_FLAT void step_row(const HandStep<Model> step, Stretch cells) {
   const std::int64_t row = step.extent.index(0, y, z);
   const int first = step.is_inside(radius, y, z) ? std::clamp(radius, begin, end) : end;
   const int last = std::clamp(step.extent.width - radius, first, end);
-  PSKEL_SIMD_LOOP
+  BENCH_SIMD_LOOP
   for (std::int64_t index = row + first; index < row + last; ++index)
     step.out[index] = step.inside(index);
   if (step.wall == Wall::fixed) {

@@ -8,31 +8,31 @@
 
 namespace bench {
 
-// Each thread takes `Run` cells along the slowest axis, which then share their loads. On a line
+// Each thread takes `Count` cells along the slowest axis, which then share their loads. On a line
 // they lie a block apart.
-template <int Run, class Model>
+template <int Count, class Model>
 __global__ void step_kernel(const __grid_constant__ HandStep<Model> step) {
   constexpr int rank = HandStep<Model>::rank;
-  const int x = blockIdx.x * blockDim.x * (rank == 1 ? Run : 1) + threadIdx.x;
-  const int y = (blockIdx.y * blockDim.y + threadIdx.y) * (rank == 2 ? Run : 1);
-  const int z = blockIdx.z * Run;
+  const int x = blockIdx.x * blockDim.x * (rank == 1 ? Count : 1) + threadIdx.x;
+  const int y = (blockIdx.y * blockDim.y + threadIdx.y) * (rank == 2 ? Count : 1);
+  const int z = blockIdx.z * Count;
   const int dx = rank == 1 ? blockDim.x : 0;
   constexpr int dy = rank == 2 ? 1 : 0;
   constexpr int dz = rank == 3 ? 1 : 0;
   const std::int64_t first = step.extent.index(x, y, z);
   const std::int64_t stride = step.extent.index(dx, dy, dz);
 
-  constexpr int last = Run - 1;
+  constexpr int last = Count - 1;
   if (step.is_inside(x, y, z) && step.is_inside(x + last * dx, y + last * dy, z + last * dz)) {
-    typename Model::Cell results[Run];
+    typename Model::Cell results[Count];
 #pragma unroll
-    for (int n = 0; n < Run; ++n) results[n] = step.inside(first + n * stride);
+    for (int n = 0; n < Count; ++n) results[n] = step.inside(first + n * stride);
 #pragma unroll
-    for (int n = 0; n < Run; ++n) step.out[first + n * stride] = results[n];
+    for (int n = 0; n < Count; ++n) step.out[first + n * stride] = results[n];
     return;
   }
 #pragma unroll 1
-  for (int n = 0; n < Run; ++n) {
+  for (int n = 0; n < Count; ++n) {
     if (x + n * dx < step.extent.width && y + n * dy < step.extent.height &&
         z + n * dz < step.extent.depth) {
       step.out[first + n * stride] = step.anywhere(x + n * dx, y + n * dy, z + n * dz);
@@ -61,12 +61,12 @@ struct OnGpu {
     void (*const kernels[])(HandStep<Model>) = {step_kernel<1, Model>, step_kernel<4, Model>,
                                                 step_kernel<8, Model>};
     constexpr int rank = HandStep<Model>::rank;
-    const int run = variant < 2 ? 1 : variant < 4 ? 4 : 8;
+    const int count = variant < 2 ? 1 : variant < 4 ? 4 : 8;
     const int width = variant % 2 == 0 ? 128 : 32;
     const dim3 threads = rank == 1 ? dim3(4 * width) : dim3(width, 256 / width);
-    const dim3 blocks(pskel::div_up(step.extent.width, threads.x * (rank == 1 ? run : 1)),
-                      pskel::div_up(step.extent.height, threads.y * (rank == 2 ? run : 1)),
-                      pskel::div_up(step.extent.depth, run));
+    const dim3 blocks(pskel::div_up(step.extent.width, threads.x * (rank == 1 ? count : 1)),
+                      pskel::div_up(step.extent.height, threads.y * (rank == 2 ? count : 1)),
+                      pskel::div_up(step.extent.depth, count));
     kernels[variant / 2]<<<blocks, threads>>>(step);
     pskel::check_last_error("launching the hand-written kernel");
   }

@@ -28,7 +28,8 @@ auto make_stencil(Wall wall, [[maybe_unused]] const pskel::Array<float, Rank>& f
 template <class Model, class Machine>
 Result measure_stencil(Machine machine, Wall wall, Workload full, const Settings& settings) {
   const int steps = full.steps;
-  HandRun<Model, Machine> hand(machine, wall, scaled<Model>(full, settings.scale));
+  HandRun<Model, Machine> hand(machine, wall,
+                               scaled(full.extent, settings.scale, HandStep<Model>::radius));
 
   // The check comes first, and so warms everything up.
   const auto stencil = make_stencil<Model>(wall, hand.field);

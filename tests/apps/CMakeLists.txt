@@ -11,6 +11,9 @@ foreach(suite apps "shared flags" "outside apps" "slow apps" "apps in python" "r
               "killed apps" tools)
   add_suite(pskel-tests-apps ${suite} openmp cuda)
 endforeach()
+if(PSKEL_BENCH)
+  add_suite(pskel-tests-apps benchmark openmp cuda)
+endif()
 add_suite(pskel-tests-apps "app support")
 add_suite(pskel-tests-apps rodinia sequential openmp cuda)
 

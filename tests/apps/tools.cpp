@@ -14,6 +14,8 @@ TEST_CASE("pskel-info names each GPU, or says why there is none") {
   CHECK(holds(outcome.out, "no CUDA") != built_with_cuda());
 }
 
+TEST_SUITE_BEGIN("benchmark");
+
 TEST_CASE("every case of pskel-bench agrees with its hand-written kernel") {
   const std::string json = succeed("bench --scale 0.02 --repeats 1 --json");
   CHECK(holds(json, R"({"name": "heat", "size": )"));

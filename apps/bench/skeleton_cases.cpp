@@ -95,7 +95,7 @@ Result measure_sum(const Settings& settings) {
 
 }  // namespace
 
-std::vector<Case> solver_cases() {
+std::vector<Case> skeleton_cases() {
   return {{"heat-until", measure_checks},
           {"heat-probes", measure_probes},
           {"transform", measure_transform},
