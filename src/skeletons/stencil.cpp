@@ -80,7 +80,9 @@ Report take_legs(Run run, Program program, const std::function<Program()>& bind_
 
 }  // namespace
 
-Report run_stencil(Run run, Program program, const std::function<Program()>& bind_again) {
+Report run_stencil(const Run& asked, Program&& program,
+                   const std::function<Program()>& bind_again) {
+  Run run = asked;
   if (run.goal) {  // The greatest count is how users say "no limit", and must not overflow.
     run.steps = run.goal->max_steps =
         smaller(run.steps, INT64_MAX - larger<std::int64_t>(run.source().step(), 0));

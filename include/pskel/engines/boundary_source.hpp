@@ -1,4 +1,4 @@
-// The source of a cell beside a face: it applies the boundary at each read.
+// How a functor gets the boundary's values: at each read, or from ghost cells.
 #pragma once
 
 #include "pskel/engines/rule.hpp"
@@ -41,5 +41,16 @@ struct BoundarySource {
     }
   }
 };
+
+// Writes ghost cells, so that a sweep beside them needs no tests.
+template <class Rule>
+void fill_ghosts(const void* rule, const Domain& domain, const Patch& patch, const Box& sites,
+                 Moment moment) {
+  const Patch cells = patch;  // A copy, which no store to a cell can change.
+  for_each_point(sites, [&](Point site) {
+    cells.at<typename Rule::Cell>(site) =
+        static_cast<const Rule*>(rule)->beyond_walls(domain, site, moment, cells, site);
+  });
+}
 
 }  // namespace pskel::detail

@@ -4,7 +4,6 @@
 #include "pskel/engines/cellwise_kernels.hpp"
 #include "pskel/engines/change.hpp"
 #include "pskel/engines/cuda/entries.hpp"
-#include "pskel/engines/openmp/ghosts.hpp"
 #include "pskel/engines/openmp/sweep.hpp"
 #include "pskel/engines/sequential.hpp"
 
@@ -28,8 +27,9 @@ struct Kernels {
   SweepKernel (*sweep_for)(int vector_bits) = nullptr;
   SweepKernel (*audit_for)(int vector_bits) = nullptr;  // With one, the sweep checks no index.
   void (*sweep_with_care)(const void* rule, const Sweep& sweep, Index first_row) = nullptr;
-  void (*fill_ghosts)(const void* rule, const Domain& domain, const Patch& patch,
-                      const Box& readers, Moment moment) = nullptr;
+  void (*fill_ghosts)(const void* rule, const Domain& domain, const Patch& patch, const Box& sites,
+                      Moment moment) = nullptr;
+  bool has_ghost = false;
   int rows_together = 1;
   GpuKernels gpu;
   FoldKernels comparison;
@@ -76,6 +76,7 @@ Kernels compile_kernels() {
     kernels.sweep_for = &sweep_kernel<Rule, Checking::at_once>;
   }
   kernels.sweep_with_care = &sweep_with_care<Rule>;
+  kernels.has_ghost = Rule::has_ghost;
   kernels.rows_together = rows_together<Rule>();
   if constexpr (Purpose != Use::one_step) kernels.fill_ghosts = &fill_ghosts<Rule>;
   if constexpr (Purpose == Use::converging) {

@@ -41,7 +41,6 @@ struct Term {
   std::string name;
   std::string value;
 };
-
 using Terms = std::vector<Term>;
 
 struct Program {

@@ -12,7 +12,7 @@ namespace pskel::detail {
 
 // An observer may change the functor or the Mask, so after each call `bind_again` makes a new
 // Program.
-Report run_stencil(Run run, Program program, const std::function<Program()>& bind_again);
+Report run_stencil(const Run& asked, Program&& program, const std::function<Program()>& bind_again);
 
 RunPlan plan_stencil(Run run, const Program& program);
 

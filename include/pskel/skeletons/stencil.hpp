@@ -105,9 +105,9 @@ class Stencil {
     return {detail::operand_of(in), detail::operand_of(out), fields_, steps, options, hints_};
   }
 
-  // Checks the types, and then erases them.
+  // Checks the types, and then erases them. Inlined twice, it would only slow the compiler.
   template <Use Purpose, class In, class Out>
-  detail::Program bind(const detail::Run& run) const {
+  __attribute__((noinline)) detail::Program bind(const detail::Run& run) const {
     using Cell = detail::CellOf<In>;
     using Result = detail::CellOf<Out>;
     if constexpr (In::rank != rank || Out::rank != rank) {

@@ -140,7 +140,7 @@ Index RingWorker::advance_slices(int level, Box cells) {
   const Moment moment = moment_after(pass_.start.step, level - 1, domain_.stages);
   if (const Box reached = readers.grown(domain_.halo(1));
       !readers.empty() && reached.within(domain_.present) != reached) {
-    program_.kernels.fill_ghosts(sweeper_.rule, domain_, inputs_[0], readers, moment);
+    sweeper_.fill_ghosts(inputs_[0], readers, moment);
   }
   sweeper_.sweep(readers, inputs_.data(), output, moment);
   if (readers != cells) {

@@ -67,7 +67,7 @@ void Sweeper::sweep_one_period(const Box& cells, Point position, const Patch* in
   const Index rows = sweep_.size.y * sweep_.size.z;
   Index rows_done = 0;
   if (audit_ == nullptr) {
-    rows_done = kernel_(rule, sweep_, sweep_.output.cells);
+    rows_done = kernel_(rule, sweep_, sweep_.output.cells, sweep_.output.cells);
   } else if (call(audit_, Checking::audit) == rows) {
     rows_done = call(kernel_, Checking::done);
   }
@@ -77,7 +77,24 @@ void Sweeper::sweep_one_period(const Box& cells, Point position, const Patch* in
 
 Index Sweeper::call(SweepKernel kernel, Checking way) {
   const CheckingScope scope(way);
-  return kernel(rule, sweep_, sweep_.output.cells);
+  return kernel(rule, sweep_, sweep_.output.cells, sweep_.output.cells);
+}
+
+void Sweeper::fill_ghosts(const Patch& patch, const Box& readers, Moment moment) const {
+  const Domain& domain = pass.domain;
+  for (int face = 0; face < 2 * domain.rank; ++face) {
+    const Box sites = ghosts_beyond(readers, face, domain.present, domain.halo(1), domain.is_star);
+    if (face >= 2 || program.kernels.has_ghost || domain.edges[face].is_constant) {
+      program.kernels.fill_ghosts(rule, domain, patch, sites, moment);
+      continue;
+    }
+    // The common case, kept fast: beyond a face of x, each column is a copy of another.
+    for (Index x = sites.begin.x; x < sites.end.x; ++x) {
+      Patch source = patch;
+      source.origin.x += x - domain.map(0, x);
+      keep_cells(sites.with(0, x, x + 1), source, patch);
+    }
+  }
 }
 
 void keep_cells(const Box& cells, const Patch& from, const Patch& to) {
@@ -88,6 +105,7 @@ void keep_cells(const Box& cells, const Patch& from, const Patch& to) {
   };
   // Beside a face of x a row is a cell or two, and a copy of known size needs no call.
   const std::size_t bytes = cells.size().x * to.cell_bytes;
+  if (bytes == 1) return copy_rows(std::integral_constant<std::size_t, 1>{});
   if (bytes == 4) return copy_rows(std::integral_constant<std::size_t, 4>{});
   if (bytes == 8) return copy_rows(std::integral_constant<std::size_t, 8>{});
   copy_rows(bytes);

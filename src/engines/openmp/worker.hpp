@@ -18,6 +18,9 @@ class Sweeper {
   // each layer, all with the same strides.
   void sweep(const Box& cells, const Patch* inputs, const Patch& output, Moment moment);
 
+  // Fills every site beyond a wall that the mask reaches from `readers`.
+  void fill_ghosts(const Patch& patch, const Box& readers, Moment moment) const;
+
   void look_ahead(const Lookahead& lookahead) { sweep_.lookahead = lookahead; }
 
   const Program& program;

@@ -27,8 +27,9 @@ struct Sweep {
 };
 
 // Returns how many rows it took. It stops at a row with a bad offset or index. The output's cells
-// come again as a restricted pointer, which is what lets the loop be vectorised.
-using SweepKernel = Index (*)(const void* rule, Sweep& sweep, void* output);
+// come again as restricted pointers, which is what lets the loop be vectorised: one for the upper
+// row of each pair, and one for the lower.
+using SweepKernel = Index (*)(const void* rule, Sweep& sweep, void* upper, void* lower);
 
 template <class Rule>
 constexpr int rows_together() {
@@ -57,8 +58,7 @@ struct RowWork {
   Strides strides;
   Seam seam;
   Index offset;  // Of the first row, in the inputs.
-  Result* output;
-  Index output_pitch;
+  Result* output[2];
   Place first;
   std::exception_ptr& failure;
 
@@ -86,7 +86,7 @@ struct RowWork {
     // Not const: GCC would then keep a struct in memory, and not vectorise.
     Result result = next_value(x, Row, has_strayed);
     if constexpr (Row + 1 < Rows) update_column<Rows, Row + 1>(x, has_strayed);
-    output[Row * output_pitch + x] = result;
+    output[Row][x] = result;
   }
 
   // A loop with one exit can be vectorised. For a functor that cannot throw, the handler vanishes.
@@ -113,7 +113,7 @@ struct RowWork {
   // more vector, which overlaps the middle: a pure functor may see a cell twice.
   template <int Rows>
   PSKEL_FLAT unsigned update_rows(Index width) const noexcept {
-    const auto to_line = -reinterpret_cast<std::uintptr_t>(output) % cache_line_bytes;
+    const auto to_line = -reinterpret_cast<std::uintptr_t>(output[0]) % cache_line_bytes;
     const auto head = static_cast<Index>(to_line / sizeof(Result) % vector_cells);
     const Index middle = (width - head) & -vector_cells;
     unsigned has_strayed = head > 0 ? update_vectors<Rows>(0, vector_cells) : 0;
@@ -128,7 +128,7 @@ struct RowWork {
     const auto* const cells = static_cast<const typename Rule::Cell*>(inputs[0]) + offset;
     for (Index next = 0; next < width; next += vector_cells) {
       const Index x = smaller(next, width - vector_cells);
-      sum_entries_of_segment<vector_cells>(output + x, cells + x, 1, strides, rule.mask, seam);
+      sum_entries_of_segment<vector_cells>(output[0] + x, cells + x, 1, strides, rule.mask, seam);
     }
   }
 
@@ -166,20 +166,19 @@ struct RowWork {
 
 // Rows go in ascending order: the ring engine writes each over an input that is no longer needed.
 template <Checking Way, int Stage = 0, class Rule>
-PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep, void* cells) {
+PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep, void* upper, void* lower) {
   if constexpr (Stage + 1 < Rule::stages) {
-    if (sweep.moment.stage != Stage) return sweep_rows<Way, Stage + 1>(rule, sweep, cells);
+    if (sweep.moment.stage != Stage) return sweep_rows<Way, Stage + 1>(rule, sweep, upper, lower);
   }
   const Point size = sweep.size;
   const Point first = sweep.first;
-  const Patch output{cells, {}, sweep.output.strides};
+  const Patch output{upper, {}, sweep.output.strides};
   RowWork<Rule, Stage> row{rule,
                            {},
                            sweep.input_strides,
                            Rule::rank == 3 ? sweep.seam : Seam{},
                            0,
-                           nullptr,
-                           output.strides.row,
+                           {},
                            place_of(first, sweep.extent, sweep.moment.step),
                            sweep.failure};
   for (int layer = 0; layer < Rule::layer_count; ++layer) row.inputs[layer] = sweep.inputs[layer];
@@ -194,7 +193,8 @@ PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep, void* cells) {
       // This hides how the two change, or GCC would keep a pointer on the stack for each read. And
       // no access moves past it, since a row of a ring may overwrite what the row before has read.
       asm volatile("" : "+r"(row.offset), "+r"(written) : : "memory");
-      row.output = static_cast<typename Rule::Result*>(cells) + written;
+      row.output[0] = static_cast<typename Rule::Result*>(upper) + written;
+      row.output[1] = static_cast<typename Rule::Result*>(lower) + written + output.strides.row;
       const bool may_pair = sweep.pairs_rows && y + 1 < size.y && size.x >= row.vector_cells;
       const int rows = Way != Checking::audit && may_pair ? rows_together<Rule>() : 1;
       unsigned has_strayed = 0;
@@ -214,21 +214,21 @@ PSKEL_FLAT Index sweep_rows(const Rule& rule, Sweep& sweep, void* cells) {
 // The same loop for each width of vector, so that users need no -march.
 template <class Rule, Checking Way>
 PSKEL_HOT_LOOP Index sweep_baseline(const void* __restrict rule, Sweep& sweep,
-                                    void* __restrict output) {
-  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, output);
+                                    void* __restrict upper, void* __restrict lower) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, upper, lower);
 }
 
 #ifdef __x86_64__
 template <class Rule, Checking Way>
 PSKEL_HOT_LOOP PSKEL_AVX2 Index sweep_avx2(const void* __restrict rule, Sweep& sweep,
-                                           void* __restrict output) {
-  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, output);
+                                           void* __restrict upper, void* __restrict lower) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, upper, lower);
 }
 
 template <class Rule, Checking Way>
 PSKEL_HOT_LOOP PSKEL_AVX512 Index sweep_avx512(const void* __restrict rule, Sweep& sweep,
-                                               void* __restrict output) {
-  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, output);
+                                               void* __restrict upper, void* __restrict lower) {
+  return sweep_rows<Way>(*static_cast<const Rule*>(rule), sweep, upper, lower);
 }
 #endif
 
@@ -243,7 +243,7 @@ SweepKernel sweep_kernel([[maybe_unused]] int vector_bits) {
 
 // Takes the rows that a kernel left, one cell after another, so that a fault throws.
 template <class Rule>
-void sweep_with_care(const void* rule, const Sweep& sweep, Index first_row) {
+__attribute__((cold)) void sweep_with_care(const void* rule, const Sweep& sweep, Index first_row) {
   for (Index row = first_row; row < sweep.size.y * sweep.size.z; ++row) {
     for (Point cell{0, row % sweep.size.y, row / sweep.size.y}; cell.x < sweep.size.x; ++cell.x) {
       const Strides strides = sweep.input_strides;
