@@ -50,6 +50,15 @@ target_compile_features(pskel PUBLIC cxx_std_20)
 target_compile_options(pskel PRIVATE ${PSKEL_LIBRARY_FLAGS})
 target_link_libraries(pskel PUBLIC OpenMP::OpenMP_CXX PRIVATE Threads::Threads)
 
+# What a functor needs to be vectorised. GCC would leave a loop over a cell's members rolled, and a
+# cell of seven floats then ran at a ninth of the speed. No attribute can set either.
+set(PSKEL_UNROLL_FLAG --param=max-completely-peeled-insns=4000)
+target_compile_options(pskel INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>"
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${PSKEL_UNROLL_FLAG}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-math-errno>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<CXX_COMPILER_ID:GNU>>:-Xcompiler=${PSKEL_UNROLL_FLAG}>")
+
 set(nvcc_flags
   -std=c++20                           # CMake 3.25.1 does not know how to ask nvcc for it.
   -Xcompiler=-fopenmp                  # Without it nvcc drops OpenMP pragmas in silence.

@@ -15,7 +15,11 @@ foreach(format PNG JPEG ZLIB)
     list(APPEND needed ${${format}_LIBRARIES})
   endif()
 endforeach()
-set(cflags "-I\${includedir} -std=c++20 ${OpenMP_CXX_FLAGS}")
+set(cflags "-I\${includedir} -std=c++20 -fno-math-errno ${OpenMP_CXX_FLAGS}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # These flags may go to Clang too, which would warn of GCC's own.
+  string(APPEND cflags " ${PSKEL_UNROLL_FLAG} -Wno-unused-command-line-argument")
+endif()
 if(PSKEL_HAS_CUDA)
   # Past any link such as /usr/local/cuda, which may later lead to another version.
   file(REAL_PATH ${CUDAToolkit_LIBRARY_DIR} cuda_libraries)

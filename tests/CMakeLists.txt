@@ -11,14 +11,16 @@ pskel_enable_warnings(pskel-test-support)
 
 add_test_program(pskel-tests
   differential/lines_and_volumes.cpp differential/plane_numbers.cpp differential/plane_reads.cpp
-  differential/masks.cpp differential/plane_structs.cpp differential/chains.cpp)
+  differential/masks.cpp differential/plane_structs.cpp differential/chains.cpp
+  differential/stages.cpp)
 add_together(pskel-tests skeletons boundaries runs endurance large refusals tuning plans beyond)
 add_together(pskel-tests skeletons masks convergence maps reductions watching faults)
-add_together(pskel-tests recipes cavity dam_break heated_slab ising poisson)
+add_together(pskel-tests recipes cavity dam_break heated_slab ising poisson yee)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
   containers/containers.cpp engines/plans.cpp
-  runtime/errors_and_log.cpp runtime/launch.cpp skeletons/host_functors.cpp)
+  runtime/errors_and_log.cpp runtime/launch.cpp skeletons/host_functors.cpp
+  skeletons/stages.cpp)
 
 foreach(suite runtime plans)
   add_suite(pskel-tests ${suite})
@@ -27,12 +29,13 @@ foreach(suite boundaries masks runs tuning refusals endurance large convergence 
               reductions recipes faults)
   add_suite(pskel-tests ${suite} sequential openmp cuda)
 endforeach()
-foreach(suite numbers structs reads ranks masks chains)
+foreach(suite numbers structs reads ranks masks chains stages)
   add_suite(pskel-tests "differential ${suite}" openmp cuda slabs hybrid)
 endforeach()
 add_suite(pskel-tests beyond cuda)
 add_suite(pskel-tests containers host cuda)
 add_suite(pskel-tests "host functors" sequential openmp)
+add_suite(pskel-tests stages sequential openmp)
 
 if(PSKEL_HAS_CUDA)
   target_sources(pskel-tests PRIVATE runtime/memory.cu runtime/own_kernel.cu runtime/thrust.cu)

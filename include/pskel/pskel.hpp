@@ -23,6 +23,7 @@
 #include "pskel/runtime/toolkit.hpp"
 #include "pskel/skeletons/chain.hpp"
 #include "pskel/skeletons/reduce.hpp"
+#include "pskel/skeletons/stage.hpp"
 #include "pskel/skeletons/stencil.hpp"
 #include "pskel/skeletons/transform.hpp"
 #include "pskel/version.hpp"

@@ -30,12 +30,16 @@ void throw_fault(const Fault& fault) {
     throw ShapeError(text("the index ", asked, " is outside a container of ",
                           to_string(Shape{fault.rank, fault.context}), " cells"));
   }
+  const char* const kind = fault.is_star ? "star" : "box";
   const std::string mask =
-      fault.entries >= 0
-          ? text("Mask of ", fault.entries, " offsets and radius ", fault.radius)
-          : text(fault.is_star ? "mask star<" : "mask box<", fault.rank, ", ", fault.radius, '>');
+      fault.entries >= 0 ? text("its Mask of ", fault.entries, " offsets and radius ", fault.radius)
+      : fault.entries == Fault::static_mask
+          ? text("its mask ", kind, '<', fault.rank, ", ", fault.radius, '>')
+      : fault.entries == Fault::reach_mask
+          ? text("its ", kind, "_reach")
+          : text("the mask of stage ", Fault::first_stage_mask - fault.entries);
   throw ShapeError(text("the functor read the offset ", asked, " at the cell ",
-                        to_string(fault.context, fault.rank), ", outside its ", mask));
+                        to_string(fault.context, fault.rank), ", outside ", mask));
 }
 
 }  // namespace pskel::detail

@@ -1,6 +1,7 @@
 #include "pskel/containers/grid.hpp"
 
 #include <cstring>
+#include <mutex>
 
 #include "pskel/runtime/copy.hpp"
 #include "pskel/runtime/error.hpp"
@@ -28,6 +29,7 @@ Grid::Grid(Shape shape, std::size_t cell_bytes, Side home, void* borrowed)
 
 void* Grid::make_current(Side side, Transfers& transfers) {
   void* const cells = storage_.provide(side);
+  if (is_split()) lay_out(nullptr);
   if (current_ != only(opposite(side))) return cells;
   if (snapshot_.data() != nullptr) {
     // The caller's memory may have changed meanwhile too, so the host copy cannot be trusted.
@@ -129,7 +131,7 @@ void Grid::fetch_cell(Index offset, void* cell) {
     return static_cast<const std::byte*>(cells) + offset * bytes;
   };
   bool on_device = current_ == Current::device;
-  if (storage_.is_borrowed(Side::device)) {
+  if (storage_.is_borrowed(Side::device) && !is_split()) {
     // The caller's memory is the truth, but for the cells that the host has changed.
     on_device = current_ != Current::host ||
                 (snapshot_.data() != nullptr &&
@@ -138,7 +140,7 @@ void Grid::fetch_cell(Index offset, void* cell) {
   if (on_device) {
     copy_bytes(CopyDirection::device_to_host, cell, at(storage_.cells(Side::device)), bytes);
   } else {
-    std::memcpy(cell, at(storage_.cells(Side::host)), bytes);
+    copy_stretch(cell, host_cells(), offset, 1);
   }
 }
 
@@ -172,7 +174,7 @@ Allocation Grid::back_up(Transfers& transfers) {
   settle(transfers);
   const std::scoped_lock lock(mutex_);
   if (current_ != Current::device) {
-    std::memcpy(backup.data(), storage_.cells(Side::host), backup.bytes());
+    copy_stretch(backup.data(), host_cells(), 0, shape().extent.volume());
   } else {
     copy_bytes(CopyDirection::device_to_host, backup.data(), storage_.cells(Side::device),
                backup.bytes(), transfers.stream);
@@ -199,6 +201,7 @@ std::shared_ptr<Grid> Grid::clone() {
   Transfers transfers;
   settle(transfers);
   const std::scoped_lock lock(mutex_);
+  if (is_split()) lay_out(nullptr);
   const Side side = current_ == Current::device ? Side::device : Side::host;
   auto copy = std::make_shared<Grid>(shape(), storage_.cell_bytes());
   copy_within(side, copy->overwrite(side), storage_.cells(side), storage_.bytes(),

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "engines/openmp/team.hpp"
+#include "pskel/containers/patch.hpp"
 #include "pskel/engines/cuda/tuning.hpp"
 #include "pskel/engines/openmp/tuning.hpp"
 #include "pskel/runtime/check.hpp"
@@ -31,9 +32,21 @@ void map_cells(const CellwiseKernels& kernels, const void* functor, Operands ope
     return;
   }
   in_team(threads_for(operands.count, venue.threads), venue.flushes_denormals, [&] {
+    Operands own = operands;
+    std::vector<Allocation> copies;
+    for (const SplitInput& input : venue.split_inputs) {
+      copies.emplace_back(Space::host, smaller(stretch_cells, operands.count) * input.cell_bytes);
+    }
     for_own_share(pieces, [&](Index piece) {
       const Index first = piece * stretch_cells;
-      kernels.on_cpu(functor, operands, first, smaller(stretch_cells, operands.count - first),
+      const Index count = smaller(stretch_cells, operands.count - first);
+      for (std::size_t number = 0; number < copies.size(); ++number) {
+        const SplitInput& input = venue.split_inputs[number];
+        input.fetch(first, count, copies[number].data());
+        own.inputs[input.number] =
+            Patch::dense(copies[number].data(), {}, input.cell_bytes).address({-first, 0, 0});
+      }
+      kernels.on_cpu(functor, own, first, count,
                      static_cast<std::byte*>(operands.output) + piece * total_bytes);
     });
   });
@@ -67,8 +80,10 @@ void fold_totals(const FoldKernels& kernels, const void* functor, Index count,
   std::byte* next = totals + first_bytes;
 
   write_totals(totals);
+  const Venue for_totals{venue.side, venue.threads, venue.stream, venue.flushes_denormals};
   for (; count > 1; count = div_up(count, shrinkage)) {
-    map_cells(kernels.of_totals, functor, {{totals}, next, count, {}}, venue, kernels.total_bytes);
+    map_cells(kernels.of_totals, functor, {{totals}, next, count, {}}, for_totals,
+              kernels.total_bytes);
     std::swap(totals, next);
   }
   if (venue.side == Side::host) {

@@ -2,11 +2,19 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "pskel/containers/storage.hpp"
 #include "pskel/engines/cellwise.hpp"
 
 namespace pskel::detail {
+
+// An input on the host whose rows are split. Each stretch of it is first copied out as structs.
+struct SplitInput {
+  std::size_t number;
+  std::size_t cell_bytes;
+  std::function<void(Index first, Index count, void* cells)> fetch;
+};
 
 // Where they run.
 struct Venue {
@@ -14,6 +22,7 @@ struct Venue {
   int threads;
   StreamHandle stream;
   bool flushes_denormals;
+  std::vector<SplitInput> split_inputs = {};
 };
 
 // A map writes its cells to the output, and a fold a total for each stretch or block. On the GPU,

@@ -46,6 +46,27 @@ void copy_on_host(const Copy& copy) {
   }
 }
 
+// Split rows are copied word by word.
+void copy_rows(const Patch& to, const Patch& from, const Box& cells) {
+  const Point size = cells.size();
+  const Index rows = larger<Index>(copy_piece_bytes / (size.x * to.cell_bytes), 1);
+  const Tiling pieces(cells, {size.x, rows, larger<Index>(rows / size.y, 1)});
+  const int threads = pieces.count() > 8 ? cpu_info().threads : 1;
+#pragma omp parallel for num_threads(threads)
+  for (Index number = 0; number < pieces.count(); ++number) copy_box(to, from, pieces[number]);
+}
+
+// The GPU has only structs, so these cross the bus from or to a copy on the host.
+void copy_split_piece(const Patch& to, const Patch& from, const Box& cells, Transfers& transfers) {
+  if (to.side == from.side) return copy_rows(to, from, cells);
+  const Allocation memory(Space::host, cells.size().volume() * to.cell_bytes);
+  const Patch structs = Patch::dense(memory.data(), cells, to.cell_bytes);
+  copy_piece(structs, from, {cells, {}}, transfers);
+  if (from.side == Side::device) wait_for(transfers.stream);
+  copy_piece(to, structs, {cells, {}}, transfers);
+  if (to.side == Side::device) wait_for(transfers.stream);
+}
+
 void queue_on_gpu(const Copy& copy, CopyDirection direction, StreamHandle stream) {
   // CUDA takes no pitch that is past an int. Rows that long are few.
   if (copy.size.y * copy.size.z == 1 ||
@@ -120,6 +141,9 @@ std::vector<Piece> pieces_of(const Domain& whole, const Box& stored, const Box& 
 
 void copy_piece(const Patch& to, const Patch& from, const Piece& piece, Transfers& transfers) {
   if (piece.cells.empty()) return;
+  if (to.words != nullptr || from.words != nullptr) {
+    return copy_split_piece(to, from.moved(piece.shift), piece.cells, transfers);
+  }
   const auto bytes = static_cast<Index>(to.cell_bytes);
   const auto in_bytes = [&](Strides cells) {
     return Strides{cells.row * bytes, cells.plane * bytes};

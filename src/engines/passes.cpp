@@ -8,6 +8,7 @@ namespace {
 // The cells of the pass's target that depend on no input outside `on_time`.
 Box cells_on_time(const Schedule& schedule, const Pass& pass, const Box& on_time) {
   if (schedule.engine == EngineKind::slabs) return {};  // Each box would cross the bus once more.
+  if (schedule.writes_input() || pass.output == pass.inputs[0]) return {};  // The rest needs that.
   const Point halo = pass.domain.halo(pass.levels);
   Box early = pass.target;
   for (int axis = 0; axis < pass.domain.rank; ++axis) {
@@ -36,7 +37,7 @@ void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns,
           target.grown(domain.halo(smaller<Index>(levels_left, INT32_MAX))).within(domain.whole());
       pass.target = cells;
       pass.levels = schedule.levels;
-      pass.output = turns.first;
+      pass.output = turns.first != nullptr ? turns.first : const_cast<void*>(pass.inputs[0]);
       if (!wait_for_halo) {
         engine.advance(schedule, pass);
       } else {
@@ -49,6 +50,7 @@ void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns,
         });
       }
       pass.start = moment_after(pass.start.step, pass.start.stage + pass.levels, domain.stages);
+      if (schedule.writes_input() && schedule.levels % 2 == 0) continue;
       pass.inputs[0] = pass.output;
       std::swap(turns.first, turns.second);
     }

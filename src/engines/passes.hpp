@@ -7,7 +7,7 @@
 
 namespace pskel::detail {
 
-// Two grids that a plan's passes write in turn.
+// Two grids that a plan's passes write in turn. With none, they update the input in place.
 struct Turns {
   void* first;
   void* second;

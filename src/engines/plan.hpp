@@ -25,7 +25,7 @@ struct Schedule {
   int threads = 0;
   int vector_bits = 0;
   int rows_together = 1;
-  int batch = 0;  // Rings: the slices that a level advances in one go.
+  int batch = 0;  // Rings and leaning: the slices that a level advances in one go.
 
   // Strips.
   int kernel = 0;      // Which of the compiled shapes.
@@ -34,6 +34,9 @@ struct Schedule {
 
   // Slabs: the passes that each takes on the GPU.
   Plan visit = {};
+
+  // Whether its passes write their input too. An even count of levels then ends there.
+  bool writes_input() const { return engine == EngineKind::leaning; }
 };
 
 inline std::int64_t count_passes(const Plan& plan) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <span>
 #include <tuple>
 
@@ -31,8 +30,7 @@ inline void record(const Pass& pass, int level, const Box& cells, const Patch& p
   for (const Point& point : points_from_to(all, cells.moved(recording.corner))) {
     const Point cell = point - recording.corner;
     if (!cells.contains(cell)) continue;
-    std::memcpy(recording.values.address({&point - recording.points, next.step - 1, 0}),
-                patch.address(cell), patch.cell_bytes);
+    patch.gather(cell, recording.values.address({&point - recording.points, next.step - 1, 0}));
   }
 }
 

@@ -37,6 +37,7 @@ Pass Executor::blank_pass(std::int64_t step) const {
   pass.start = {step, 0};
   pass.checked = planner.is_checked;
   pass.flushes_denormals = planner.options.flush_denormals;
+  pass.words = planner.words();
   return pass;
 }
 
@@ -48,13 +49,20 @@ const Binding& Executor::rule_beside_cells() {
   return host_rule_ ? *host_rule_ : rule_;
 }
 
-Change Executor::compare(const void* before, const void* after, Index count) {
+Change Executor::compare(const Patch& before, const Patch& after, Index count) {
   const Binding& rule = rule_beside_cells();
-  const Venue venue{planner.side(), threads_on(planner.device, planner.options), transfers_.stream,
-                    planner.options.flush_denormals};
+  Venue venue{planner.side(), threads_on(planner.device, planner.options), transfers_.stream,
+              planner.options.flush_denormals};
+  for (const Patch* grid : {&before, &after}) {
+    if (grid->words == nullptr) continue;
+    venue.split_inputs.push_back({grid == &before ? 0U : 1U, grid->cell_bytes,
+                                  [grid](Index first, Index length, void* cells) {
+                                    copy_stretch(cells, *grid, first, length);
+                                  }});
+  }
   Change change;
   fold_cells(planner.program.kernels.comparison, rule.functor(),
-             {{before, after}, nullptr, count, {}}, venue, scratch_, &change);
+             {{before.cells, after.cells}, nullptr, count, {}}, venue, scratch_, &change);
   rule.throw_any_fault();
   return change;
 }

@@ -26,8 +26,8 @@ class Executor {
   // The rule, bound to the side where the cells lie. Under slabs, that is not the engine's.
   const Binding& rule_beside_cells();
 
-  // How much so many cells differ between two grids on that side.
-  Change compare(const void* before, const void* after, Index count);
+  // How much so many cells differ between two dense grids on that side.
+  Change compare(const Patch& before, const Patch& after, Index count);
 
  private:
   Transfers& transfers_;

@@ -73,14 +73,15 @@ void Part::loaded() {
 }
 
 Patch Part::layer(std::size_t number) const {
-  return Patch::dense(pass_.inputs[number], stored, program_.cells.layers[number], side());
+  return Patch::dense(pass_.inputs[number], stored, program_.cells.layers[number], side())
+      .split(number == 0 ? pass_.words : nullptr);
 }
 
 void Part::advance(std::int64_t steps, const std::function<void()>& wait_for_halo) {
   const Plan& plan = planner_.plan(steps);
   void* const other = grids_.other_than(pass_.inputs[0]);
-  take_passes(executor_->engine_for(plan), plan, pass_, {other, grids_.other_than(other)},
-              wait_for_halo);
+  const Turns turns = planner_.is_in_place() ? Turns{} : Turns{other, grids_.other_than(other)};
+  take_passes(executor_->engine_for(plan), plan, pass_, turns, wait_for_halo);
 }
 
 void Part::deliver() {
@@ -94,14 +95,17 @@ void Part::remember() {
 
 Change Part::change() {
   // The other grid is free until the next round, and takes the owned cells without their halo.
-  void* const now = grids_.other_than(pass_.inputs[0]);
-  store(Patch::dense(now, owned, program_.cells.grid(), side()));
-  return executor_->compare(remembered_.data(), now, owned.size().volume());
+  const std::size_t bytes = program_.cells.grid();
+  const Patch now = Patch::dense(grids_.other_than(pass_.inputs[0]), owned, bytes, side());
+  store(now);
+  return executor_->compare(Patch::dense(remembered_.data(), owned, bytes, side()), now,
+                            owned.size().volume());
 }
 
 void Part::store(const Patch& target) {
-  copy_piece(target, Patch::dense(pass_.inputs[0], stored, target.cell_bytes, side()), {owned, {}},
-             transfers_);
+  copy_piece(target,
+             Patch::dense(pass_.inputs[0], stored, target.cell_bytes, side()).split(pass_.words),
+             {owned, {}}, transfers_);
 }
 
 }  // namespace pskel::detail

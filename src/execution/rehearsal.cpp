@@ -35,15 +35,26 @@ bool rehearse(Executor& executor, Pass pass, std::int64_t steps) {
   table_was_read = false;  // It finds the tables that a lambda holds by reference.
   rehearse_corners(executor, pass);
   executor.engine().finish();
-  if (steps == 1 || !(may_hold_tables || table_was_read)) return true;
+  const bool has_tables = may_hold_tables || table_was_read;
+  // The CPU may write over the input before it comes to a later stage.
+  const bool has_later_stages = planner.device == Device::openmp && pass.domain.stages > 1;
+  if ((steps == 1 || !has_tables) && !has_later_stages) return true;
 
+  // Every cell is tried where the run can afford it, to find a table that only a point source
+  // reads.
+  std::optional<Schedule> whole;
+  if (has_tables && steps >= tuning::steps_for_whole_rehearsal && !planner.slabs()) {
+    whole = planner.candidates(1).front();
+    if (whole->writes_input()) whole->engine = EngineKind::rows;
+    if (planner.device == Device::openmp) executor.engine().prepare({*whole});
+  }
   try {
     pass.start.step += steps - 1;
     for (; pass.start.stage < pass.domain.stages; ++pass.start.stage) {
-      if (steps < tuning::steps_for_whole_rehearsal || planner.slabs()) {
+      if (whole) {
+        executor.engine().advance(*whole, pass);
+      } else {
         rehearse_corners(executor, pass);
-      } else {  // This also finds a table that only a point source reads.
-        executor.engine().advance(planner.candidates(1).front(), pass);
       }
     }
     executor.engine().finish();

@@ -1,5 +1,8 @@
 #include "execution/whole_grid.hpp"
 
+#include <algorithm>
+
+#include "engines/parts.hpp"
 #include "planning/explain.hpp"
 #include "planning/memo.hpp"
 
@@ -9,10 +12,15 @@ WholeGrid::WholeGrid(const Program& program, const Run& run, Device device, Tran
     : program_(program),
       run_(run),
       transfers_(transfers),
-      in_place_(run.target().overlaps(run.source())),
-      has_spare_(in_place_ || program.domain.stages > 1),
-      planner_(program, device, run.options, run.hints, run.steps) {
+      planner_(program, device, run.options, run.hints, run.steps),
+      is_own_source_(run.target().overlaps(run.source())),
+      has_spare_((is_own_source_ || program.domain.stages > 1) && !planner_.is_in_place()) {
   if (device == Device::cuda) planner_.make_fit(gpu_bytes());
+}
+
+// Even after a failure, the caller's own memory must hold structs.
+WholeGrid::~WholeGrid() {
+  if (pass_.words != nullptr) run_.target().join_if_borrowed();
 }
 
 // All that `start` may allocate.
@@ -30,9 +38,20 @@ void WholeGrid::bring_cells(const Grid* written) {
   executor_ = std::make_unique<Executor>(planner_, transfers_, written);
   pass_ = executor_->blank_pass(run_.source().step());
   for (std::size_t layer = 0; layer <= run_.fields.size(); ++layer) {
-    pass_.inputs[layer] = run_.layer(layer).bring(planner_.side(), transfers_);
+    pass_.inputs[layer] = bring_layer(layer);
   }
   if (has_spare_) pass_.output = spare_ = run_.target().spare(planner_.side());
+}
+
+void* WholeGrid::bring_layer(std::size_t layer) {
+  Grid& grid = run_.layer(layer);
+  if (layer > 0 || pass_.words == nullptr) return grid.bring(planner_.side(), transfers_);
+  return grid.bring_split(*pass_.words, planner_.kind().threads, transfers_);
+}
+
+// Whether the cells that a plan starts from are gone after its first pass.
+bool WholeGrid::overwrites_cells(const Plan& plan) const {
+  return planner_.is_in_place() || std::ranges::any_of(plan, &Schedule::writes_input);
 }
 
 void WholeGrid::start() {
@@ -49,16 +68,17 @@ void WholeGrid::start() {
   }
   if (run_.goal) {
     executor_->engine().prepare(planner_.plan(1));
-    if (count_passes(planner_.plan(1)) > 1)
+    if (count_passes(planner_.plan(1)) > 1 || overwrites_cells(planner_.plan(1)))
       third_ = Allocation(space_of(side), target.storage().bytes());
   }
   recorder_.attach(pass_, planner_, run_.traces, program_.domain.whole(), {}, steps, transfers_);
-  target_ = target.overwrite(side);
+  target_ = pass_.words != nullptr ? bring_layer(0) : target.overwrite(side);
 }
 
 void WholeGrid::advance(std::int64_t steps) {
   const Plan& plan = planner_.plan(steps);
-  const Turns turns = !in_place_                  ? Turns::ending_in(target_, spare_, plan)
+  const Turns turns = planner_.is_in_place()      ? Turns{}
+                      : !is_own_source_           ? Turns::ending_in(target_, spare_, plan)
                       : pass_.inputs[0] == spare_ ? Turns{target_, spare_}
                                                   : Turns{spare_, target_};
   take_passes(executor_->engine_for(plan), plan, pass_, turns);
@@ -68,11 +88,18 @@ void WholeGrid::advance(std::int64_t steps) {
 
 Change WholeGrid::measure_step() {
   const Plan& plan = planner_.plan(1);
-  const void* const before = pass_.inputs[0];
-  void* const after = before == spare_ ? target_ : spare_;
-  take_passes(executor_->engine_for(plan), plan, pass_,
-              Turns::ending_in(after, third_.data(), plan));
-  return executor_->compare(before, after, program_.domain.extent.volume());
+  Patch before = program_.input(pass_, 0);
+  if (overwrites_cells(plan)) {
+    const Patch kept = pass_.grid(third_.data(), before.cell_bytes);
+    copy_piece(kept, before, {program_.domain.whole(), {}}, transfers_);
+    before = kept;
+    advance(1);
+  } else {
+    void* const after = before.cells == spare_ ? target_ : spare_;
+    take_passes(executor_->engine_for(plan), plan, pass_,
+                Turns::ending_in(after, third_.data(), plan));
+  }
+  return executor_->compare(before, program_.input(pass_, 0), program_.domain.extent.volume());
 }
 
 void WholeGrid::finish(Report& report) {
@@ -112,7 +139,19 @@ void WholeGrid::explain(RunPlan& plan) {
 
 Timing WholeGrid::time_plans() {
   bring_cells(nullptr);
-  const Timing fastest = find_fastest(executor_->engine(), planner_.candidates(run_.steps), pass_);
+  const Plan candidates = planner_.candidates(run_.steps);
+  Pass trial = pass_;
+  std::function<void()> restore;
+  if (overwrites_cells(candidates)) {
+    third_ = Allocation(Space::host, run_.source().storage().bytes());
+    trial.inputs[0] = third_.data();
+    if (planner_.is_in_place()) trial.output = third_.data();
+    restore = [&] {
+      copy_piece(program_.input(trial, 0), program_.input(pass_, 0), {program_.domain.whole(), {}},
+                 transfers_);
+    };
+  }
+  const Timing fastest = find_fastest(executor_->engine(), candidates, trial, restore);
   run_.source().settle(transfers_);
   return fastest;
 }

@@ -1,5 +1,5 @@
 // A run with the whole grid on one device. Its passes go back and forth between the grid and a
-// spare.
+// spare, unless the rule is updated in place.
 #pragma once
 
 #include "execution/executor.hpp"
@@ -12,6 +12,9 @@ namespace pskel::detail {
 class WholeGrid final : public Stepper {
  public:
   WholeGrid(const Program& program, const Run& run, Device device, Transfers& transfers);
+  WholeGrid(const WholeGrid&) = delete;
+  WholeGrid& operator=(const WholeGrid&) = delete;
+  ~WholeGrid() override;
 
   Planner& planner() { return planner_; }
 
@@ -30,20 +33,22 @@ class WholeGrid final : public Stepper {
  private:
   GpuBytes gpu_bytes() const;
   void bring_cells(const Grid* written);
+  void* bring_layer(std::size_t layer);
+  bool overwrites_cells(const Plan& plan) const;
   bool disable_fusion_if_compute_bound(std::int64_t steps);
 
   const Program& program_;
   const Run& run_;
   Transfers& transfers_;
-  bool in_place_;
-  bool has_spare_;
   Planner planner_;
+  bool is_own_source_;
+  bool has_spare_;
   std::unique_ptr<Executor> executor_;
   Recorder recorder_;
   Pass pass_{};  // Its inputs are the current cells.
   void* target_ = nullptr;
   void* spare_ = nullptr;
-  Allocation third_;  // A measured step of several passes must keep the cells that it started from.
+  Allocation third_;   // A measured step must keep the cells that it started from.
   Allocation backup_;  // Of the target, if the rehearsal foresaw a fault.
 };
 

@@ -2,7 +2,10 @@
 #include "planning/plans.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
+#include "engines/openmp/leaning.hpp"
 #include "engines/openmp/ring.hpp"
 #include "planning/cpu_tuning.hpp"
 
@@ -10,10 +13,6 @@ namespace pskel::detail {
 namespace {
 
 using namespace cpu_tuning;
-
-double cells_in(const Box& box) {
-  return box.empty() ? 0 : static_cast<double>(box.size().volume());
-}
 
 class CpuPlanner {
  public:
@@ -26,37 +25,51 @@ class CpuPlanner {
   }
 
   std::vector<Schedule> candidates(int most_levels) const {
-    std::vector<Schedule> schedules{rows_schedule()};
+    // Only the leaning engine can put a leapfrog's words back in order.
+    const bool leaps = limits_.splits && program_.kernels.leapfrog.before != 0;
+    std::vector<Schedule> schedules{leaps ? leaning_schedule(1) : rows_schedule()};
     if (most_levels < 2 || domain_.radius > most_fused_radius) return schedules;
-    for (const int listed : ring_levels) {
+    int last_levels = 1;
+    for (const int listed : fused_levels) {
       const int levels = smaller(domain_.whole_steps(listed), most_levels);
-      for (const Index bytes : row_bytes) {
-        const Schedule schedule = rings_schedule(levels, bytes);
-        const bool is_new =
-            schedule.levels != schedules.back().levels || schedule.tile != schedules.back().tile;
-        if (is_new && (ring_bytes(schedule) <= ring_budget() || limits_.overrides.engine))
-          schedules.push_back(schedule);
-      }
-      if (levels == most_levels) break;
+      if (std::exchange(last_levels, levels) == levels) continue;
+      if (!limits_.splits) add_rings(schedules, levels);
+      if (may_lean()) add_leaning(schedules, levels);
     }
     return schedules;
   }
 
  private:
-  // Costs are for one cell, in units of a five-point update in the first cache.
-  double reads_cost() const { return larger(1.0, static_cast<double>(domain_.points) / 5); }
-
-  double update_cost() const {
-    return reads_cost() * (program_.cells.grid() > largest_vector_cell_bytes ? scalar_cost : 1);
+  void add_rings(std::vector<Schedule>& schedules, int levels) const {
+    for (const Index bytes : row_bytes) {
+      const Schedule schedule = rings_schedule(levels, bytes);
+      const bool is_new =
+          schedule.levels != schedules.back().levels || schedule.tile != schedules.back().tile;
+      if (is_new && (ring_bytes(schedule) <= ring_budget() || limits_.overrides.engine))
+        schedules.push_back(schedule);
+    }
   }
 
-  // One step a pass takes the cells beside the faces singly. The first thread has most of them.
-  double faces_cost(int threads) const {
-    const int axis = domain_.rank - 1;
-    const Box share = domain_.whole().with(axis, 0, div_up(domain_.extent[axis], threads));
-    const Box updated = share.within(domain_.updated);
-    const double at_faces = cells_in(updated) - cells_in(updated.within(domain_.inner));
-    return face_cell_cost * reads_cost() * at_faces / cells_in(share);
+  // In 2D a ring of single numbers stays in a nearer cache, and repeats little work.
+  bool may_lean() const {
+    const bool is_asked = limits_.overrides.engine == EngineKind::leaning;
+    return domain_.rank == 3 || (domain_.rank == 2 && (limits_.splits || is_asked));
+  }
+
+  void add_leaning(std::vector<Schedule>& schedules, int levels) const {
+    const Schedule schedule = leaning_schedule(levels);
+    const Lean lean(program_);
+    const Index narrowest = smaller(least_band(lean), domain_.extent[lean.band_axis]);
+    if (widest_band(lean, schedule) >= narrowest || limits_.overrides.engine) {
+      schedules.push_back(schedule);
+    }
+  }
+
+  // Costs are for one cell, in units of a five-point update in the first cache.
+  double update_cost() const {
+    const bool is_scalar = !limits_.splits && program_.cells.grid() > largest_vector_cell_bytes;
+    return larger(1.0, static_cast<double>(program_.reads.points) / 5) *
+           (is_scalar ? scalar_cost : 1);
   }
 
   double memory_cost() const {
@@ -91,21 +104,47 @@ class CpuPlanner {
             asked.pairs_rows.value_or(cpu_.is_amd) ? program_.kernels.rows_together : 1};
   }
 
+  double rings_cost(const Schedule& schedule) const {
+    const double row_cost = row_overhead_cells / static_cast<double>(schedule.tile.x);
+    const double pass_cost = unhidden_share * memory_cost() + ring_pass_cost;
+    const auto repeated = [&](int levels) {
+      return overlap(domain_, schedule.tile, ring_halo(program_, levels));
+    };
+    return (update_cost() + row_cost) * width_cost(schedule.tile.x) *
+               repeated(schedule.levels - 1) +
+           pass_cost * repeated(schedule.levels) / schedule.levels;
+  }
+
+  Point leaning_tiles(const Lean& lean, const Schedule& schedule) const {
+    return lean.tiling({{}, domain_.extent + lean.lag * (schedule.levels - 1)}, schedule).counts;
+  }
+
+  // A band reads again the cells that it leans over. Threads stand idle until the fronts before
+  // theirs have started, and if the bands do not go round.
+  double leaning_cost(const Schedule& schedule) const {
+    const Lean lean(program_);
+    const Point tiles = leaning_tiles(lean, schedule);
+    const auto bands = static_cast<double>(tiles[lean.band_axis]);
+    const auto fronts = static_cast<double>(tiles[lean.front_axis]);
+    const double turns = std::ceil(bands / threads_) * fronts + schedule.threads - 1;
+    const double row_cost =
+        row_overhead_cells * leaning_row_share / static_cast<double>(schedule.tile.x);
+    const double level_cost = update_cost() + row_cost + leaning_level_share * memory_cost();
+    return (level_cost + memory_cost() * lean.rereading(domain_, schedule) / schedule.levels) *
+           turns * threads_ / (bands * fronts);
+  }
+
   Schedule completed(Schedule schedule) const {
     if (limits_.overrides.tile.x > 0) schedule.tile = limits_.overrides.tile;
     if (limits_.overrides.batch > 0) schedule.batch = limits_.overrides.batch;
-    const Index tiles = Tiling(domain_.whole(), schedule.tile).count();
-    schedule.threads = static_cast<int>(smaller<Index>(threads_, tiles));
-    if (schedule.levels == 1) {
-      schedule.cost = update_cost() + memory_cost() + faces_cost(schedule.threads);
-    } else {
-      const double row_cost = row_overhead_cells / static_cast<double>(schedule.tile.x);
-      const double pass_cost = unhidden_share * memory_cost() + ring_pass_cost;
-      schedule.cost =
-          (update_cost() + row_cost) * width_cost(schedule.tile.x) *
-              overlap(domain_, schedule.tile, schedule.levels - 1) +
-          pass_cost * overlap(domain_, schedule.tile, schedule.levels) / schedule.levels;
-    }
+    const Lean lean(program_);
+    const Index shares = schedule.engine == EngineKind::leaning
+                             ? leaning_tiles(lean, schedule)[lean.band_axis]
+                             : Tiling(domain_.whole(), schedule.tile).count();
+    schedule.threads = static_cast<int>(smaller<Index>(threads_, shares));
+    schedule.cost = schedule.engine == EngineKind::rings     ? rings_cost(schedule)
+                    : schedule.engine == EngineKind::leaning ? leaning_cost(schedule)
+                                                             : update_cost() + memory_cost();
     const double own_cells = static_cast<double>(domain_.extent.volume()) / schedule.threads;
     schedule.cost += meeting_cost(schedule.threads) / (own_cells * schedule.levels);
     if (schedule.levels > 1) schedule.cost *= least_fused_gain;
@@ -125,12 +164,42 @@ class CpuPlanner {
     // Where the planes under the mask overflow the cache, take a band of rows through many planes.
     const auto row_bytes = static_cast<Index>(program_.cells.grid()) * tile.x;
     const Index rows =
-        static_cast<Index>(cache_budget() / 2) / (row_bytes * (2 * domain_.halo(1).z + 1));
+        static_cast<Index>(cache_budget() / 2) / (row_bytes * (program_.halo(2).z + 1));
     if (domain_.rank == 3 && rows < extent.y) {
       tile.y = even_length(extent.y, smaller(tile.y, std::clamp(rows, band_rows / 2, band_rows)));
       const Index bands = Tiling(domain_.whole(), tile.with(2, extent.z)).count();
       tile.z = div_up(extent.z, div_up(threads_ * tiles_for_each_thread, bands));
     }
+    return completed(schedule);
+  }
+
+  static Index least_band(const Lean& lean) {
+    return larger(least_band_cells.at(lean.band_axis), lean.lag[lean.band_axis]);
+  }
+
+  // The cells between a band's front and its last level must stay in the cache.
+  Index widest_band(const Lean& lean, const Schedule& schedule) const {
+    const bool is_in_place = limits_.splits && program_.kernels.is_in_place;
+    const std::size_t cell_bytes = is_in_place ? program_.cells.read() : program_.cells.moved();
+    const Index slices = (schedule.levels + 1) * lean.lag[lean.front_axis] + schedule.batch;
+    const Index across = domain_.extent.with(lean.front_axis, 1).with(lean.band_axis, 1).volume();
+    return static_cast<Index>(leaning_bytes / cell_bytes) / across / slices -
+           lean.lag[lean.band_axis];
+  }
+
+  // Each thread gets as many bands as the others.
+  Schedule leaning_schedule(int levels) const {
+    const Lean lean(program_);
+    const int axis = lean.band_axis;
+    Schedule schedule = blank(EngineKind::leaning);
+    schedule.levels = levels;
+    schedule.batch = axis == 0 ? leaning_batch_rows : 1;
+    const Index least = least_band(lean);
+    const Index widest =
+        larger(smaller(widest_band(lean, schedule), most_band_cells.at(axis)), least);
+    const Index length = domain_.extent[axis] + lean.lag[axis] * levels;
+    const Index band = larger(div_up(length, align_up(div_up(length, widest), threads_)), least);
+    schedule.tile = domain_.extent.with(axis, axis == 0 ? align_up(band, 16) : band);
     return completed(schedule);
   }
 
@@ -155,7 +224,7 @@ class CpuPlanner {
     const int axis = domain_.rank - 1;
     schedule.tile = schedule.tile.with(axis, extent[axis]);
     const Index columns = Tiling(domain_.whole(), schedule.tile).count();
-    const Index shortest = least_tile_halos * larger<Index>(domain_.halo(levels)[axis], 1);
+    const Index shortest = least_tile_halos * larger<Index>(program_.halo(levels)[axis], 1);
     const Index at_least = div_up(threads_, columns);
     const Index wanted = threads_ == 1 ? 1 : div_up(threads_ * tiles_for_each_thread, columns);
     const Index cuts =

@@ -12,7 +12,7 @@ namespace pskel::detail::cpu_tuning {
 
 // The levels and the widths of the candidate tiles. In 2D with 24 levels, tiles 4 KB wide ran at
 // 8.7, and those of 8 KB at 10.1.
-inline constexpr std::array ring_levels{2, 3, 4, 6, 8, 12, 16, 24, 32, 48};
+inline constexpr std::array fused_levels{2, 3, 4, 6, 8, 12, 16, 24, 32, 48};
 inline constexpr std::array<Index, 3> row_bytes{2048, 4096, 8192};
 inline constexpr Index most_tile_rows = 128;   // In 3D.
 inline constexpr Index least_tile_halos = 16;  // Along the last axis.
@@ -42,6 +42,15 @@ inline constexpr std::size_t most_cache_bytes = 1 << 20;
 // memory need room too: four quarters ran at 0.82 of three on the Xeon, and 0.87 on a Skylake.
 inline constexpr std::array<std::size_t, 3> ring_quarters{4, 4, 3};
 
+// What one leaning band may keep in the caches. Waves, Maxwell's equations and lattice Boltzmann
+// were each fastest between 3 and 4 MB, on two Zen 3 cores.
+inline constexpr std::size_t leaning_bytes = 4 << 20;
+
+// A band's width along x, and along y. Along x it advances so many rows in one go.
+inline constexpr std::array<Index, 2> least_band_cells{128, 4};
+inline constexpr std::array<Index, 2> most_band_cells{4096, 32};
+inline constexpr int leaning_batch_rows = 8;
+
 // A thread gets enough work to hide a barrier, and enough tiles to finish with the others.
 inline constexpr Index reads_for_each_thread = 40'000;
 inline constexpr Index cells_in_step_tile = 32'768;
@@ -61,14 +70,16 @@ inline constexpr double row_overhead_cells = 400;
 // The barrier after each pass. By sparing seven in eight, 256^2 ran half as fast again on the Xeon.
 constexpr double meeting_cost(int threads) { return threads > 1 ? 3000 * smaller(threads, 8) : 0; }
 
-// Beside a face, the rows engine makes a call for each read: some 16 ns on a Skylake.
-inline constexpr double face_cell_cost = 300;
+// Each level of a leaning band comes from the third cache, which costs this share of a trip through
+// memory. Its rows start more cheaply than a ring's, which fetch ahead.
+inline constexpr double leaning_level_share = 0.33;
+inline constexpr double leaning_row_share = 0.5;
 
-// Larger cells than these are seldom vectorised: D2Q9, of 36 bytes, ran at 0.12.
+// Larger cells than these are seldom vectorised unless their rows are split.
 inline constexpr std::size_t largest_vector_cell_bytes = 16;
 inline constexpr double scalar_cost = 40;
 
-// A near tie goes to one step a pass. D2Q9 was estimated 1% faster fused, and ran a tenth slower.
+// A near tie goes to one step a pass: cells that were estimated 1% faster fused ran a tenth slower.
 inline constexpr double least_fused_gain = 1.02;
 
 }  // namespace pskel::detail::cpu_tuning

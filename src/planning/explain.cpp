@@ -2,6 +2,8 @@
 
 #include <iomanip>
 
+#include "engines/openmp/leaning.hpp"
+#include "engines/openmp/ring.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
@@ -14,19 +16,34 @@ std::string why_device(const RunOptions& options, const DeviceChoice& choice) {
                                        : "The run is " + choice.note + '.';
 }
 
+// With the halo of so many levels. A GPU's tiles take the mask's radius along every axis.
+double overlap_of(const Program& program, const Schedule& schedule, int levels) {
+  const bool is_on_cpu = schedule.engine == EngineKind::rings;
+  return overlap(program.domain, schedule.tile,
+                 is_on_cpu ? ring_halo(program, levels) : program.domain.halo(levels));
+}
+
 // Each level takes a narrower halo than the one before. But a warp's lanes all work at every level.
-double redundant_work(const Domain& domain, const Schedule& schedule) {
+double redundant_work(const Program& program, const Schedule& schedule) {
   const int levels = schedule.levels;
-  if (schedule.engine == EngineKind::strips) return overlap(domain, schedule.tile, 2 * levels) - 1;
+  if (schedule.engine == EngineKind::leaning) return 0;
+  if (schedule.engine == EngineKind::strips) return overlap_of(program, schedule, 2 * levels) - 1;
   double work = 0;
-  for (int level = 0; level < levels; ++level) work += overlap(domain, schedule.tile, 2 * level);
+  for (int level = 0; level < levels; ++level) work += overlap_of(program, schedule, 2 * level);
   return work / levels - 1;
 }
 
 // At one level a pass, tiles find their neighbours' cells in the cache.
 double bytes_per_cell_step(const Program& program, const Schedule& schedule) {
   const int levels = schedule.levels;
-  const double reads = levels > 1 ? overlap(program.domain, schedule.tile, 2 * levels) : 1;
+  if (schedule.engine == EngineKind::leaning) {
+    // Unless it works in place, it writes both grids.
+    const std::size_t written =
+        (program.kernels.is_in_place || levels == 1 ? 1 : 2) * program.cells.result;
+    return Lean(program).rereading(program.domain, schedule) *
+           static_cast<double>(program.cells.read() + written) * program.domain.stages / levels;
+  }
+  const double reads = levels > 1 ? overlap_of(program, schedule, 2 * levels) : 1;
   const double in_a_pass =
       reads * static_cast<double>(program.cells.read()) + static_cast<double>(program.cells.result);
   return in_a_pass * program.domain.stages / levels;
@@ -61,7 +78,8 @@ std::string why_levels(const Planner& planner, const Schedule& schedule, std::in
 }  // namespace
 
 const char* name_of(EngineKind engine) {
-  constexpr std::array names{"loop", "rows", "rings", "direct", "tiles", "strips", "slabs"};
+  constexpr std::array names{"loop",   "rows",  "rings",  "leaning",
+                             "direct", "tiles", "strips", "slabs"};
   return names.at(static_cast<std::size_t>(engine));
 }
 
@@ -98,7 +116,7 @@ void explain_passes(Planner& planner, std::int64_t steps, RunPlan& plan) {
     plan.tile.push_back(smaller(schedule.tile[axis], domain.extent[axis]));
   }
   plan.tiles = Tiling(domain.whole(), schedule.tile).count();
-  plan.redundant_work = redundant_work(domain, schedule);
+  plan.redundant_work = redundant_work(planner.program, schedule);
   plan.bytes_per_cell_step = bytes_per_cell_step(planner.program, schedule);
   plan.why.push_back(why_levels(planner, schedule, steps));
 }

@@ -18,7 +18,7 @@ Planner::Planner(const Program& what, Device where, const RunOptions& how, const
       tuned_(hints.tuned),
       limits_{0, hints.overrides} {
   // Only the engines of one level look at each read.
-  if (!is_checked && program.kernels.fill_ghosts != nullptr) {
+  if (!is_checked && program.kernels.may_fuse) {
     limits_.most_fused_steps =
         options.fused_steps > 0 ? options.fused_steps : std::numeric_limits<int>::max();
   }
@@ -31,6 +31,7 @@ Planner::Planner(const Program& what, Device where, const RunOptions& how, const
   } else if (device == Device::openmp) {
     cpu_ = survey_cpu(options.threads, processes);
     kind_.threads = cpu_.threads;
+    kind_.splits = limits_.splits = !is_checked && program.kernels.words != nullptr;
   }
   if (tuned_ && tuned_->kind == kind_) limits_.tuned = &tuned_->schedule;
 }
@@ -84,11 +85,11 @@ void Planner::disable_fusion() {
   plans_.clear();
 }
 
-double overlap(const Domain& domain, Point tile, int levels) {
+double overlap(const Domain& domain, Point tile, Point halo) {
   double factor = 1;
   for (int axis = 0; axis < domain.rank; ++axis) {
     if (tile[axis] >= domain.extent[axis] && !domain.is_periodic(axis)) continue;
-    factor *= 1 + static_cast<double>(domain.halo(levels)[axis]) / static_cast<double>(tile[axis]);
+    factor *= 1 + static_cast<double>(halo[axis]) / static_cast<double>(tile[axis]);
   }
   return factor;
 }

@@ -18,6 +18,7 @@ struct RunKind {
   unsigned periodic_axes = 0;
   int threads = 0;
   int gpu = -1;
+  bool splits = false;
 
   bool operator==(const RunKind&) const = default;
 };
@@ -55,6 +56,10 @@ class Planner {
   const PlanLimits& limits() const { return limits_; }
   const RunKind& kind() const { return kind_; }
   const std::optional<SlabLayout>& slabs() const { return slabs_; }
+
+  // The words of the grid's cell, if its rows are to be split; and whether they then need no spare.
+  const Words* words() const { return limits_.splits ? program.kernels.words : nullptr; }
+  bool is_in_place() const { return limits_.splits && program.kernels.is_in_place; }
 
   // Where the cells lie.
   Side side() const { return device == Device::cuda && !slabs_ ? Side::device : Side::host; }

@@ -20,6 +20,7 @@ struct PlanLimits {
   int most_fused_steps = 0;  // At 0, even the stages of one step take a pass each.
   Overrides overrides = {};
   const Schedule* tuned = nullptr;
+  bool splits = false;  // Whether the CPU takes the grid's rows split.
 
   // In one pass, with so many steps left to take.
   int most_levels(const Domain& domain, std::int64_t steps) const {
@@ -59,8 +60,7 @@ SlabLayout slab_layout(const Program& program, std::size_t gpu_bytes);
 Plan plan_slabs(const GpuFacts& gpu, const Program& program, const PlanLimits& limits,
                 std::int64_t steps, const SlabLayout& layout);
 
-// How much larger a tile is, wherever it meets another, with the halo of so many levels on one
-// side.
-double overlap(const Domain& domain, Point tile, int levels);
+// How much larger a tile is, wherever it meets another, with so much halo added.
+double overlap(const Domain& domain, Point tile, Point halo);
 
 }  // namespace pskel::detail

@@ -24,12 +24,21 @@ Plan shortlist(Plan candidates) {
   return kept;
 }
 
-double time_passes(Engine& engine, const Schedule& schedule, Pass pass) {
+double time_passes(Engine& engine, const Schedule& schedule, Pass pass,
+                   const std::function<void()>& restore = nullptr) {
   pass.levels = schedule.levels;
+  double restoring = 0;
   const Stopwatch stopwatch;
-  for (std::int64_t done = 0; done < schedule.passes; ++done) engine.advance(schedule, pass);
+  for (std::int64_t done = 0; done < schedule.passes; ++done) {
+    if (restore) {
+      const Stopwatch pause;
+      restore();
+      restoring += pause.seconds();
+    }
+    engine.advance(schedule, pass);
+  }
   engine.finish();
-  return stopwatch.seconds();
+  return stopwatch.seconds() - restoring;
 }
 
 // The fastest of a few single passes, which end early once one is as fast as `enough`.
@@ -56,7 +65,8 @@ bool is_compute_bound(Engine& engine, const Schedule& one_level, const Schedule&
          seconds_a_level(engine, fused, trial, single) > single * gpu_tuning::clear_loss;
 }
 
-Timing find_fastest(Engine& engine, std::vector<Schedule> candidates, const Pass& trial) {
+Timing find_fastest(Engine& engine, std::vector<Schedule> candidates, const Pass& trial,
+                    const std::function<void()>& restore) {
   Plan plan = shortlist(std::move(candidates));
   engine.prepare(plan);
 
@@ -68,7 +78,7 @@ Timing find_fastest(Engine& engine, std::vector<Schedule> candidates, const Pass
       if (sample > 1 && least[number] > tuning::beaten_ratio * std::ranges::min(least)) continue;
       Schedule& schedule = plan[number];
       const double pass_seconds =
-          time_passes(engine, schedule, trial) / static_cast<double>(schedule.passes);
+          time_passes(engine, schedule, trial, restore) / static_cast<double>(schedule.passes);
       least[number] = std::min(least[number], pass_seconds / schedule.levels);
       schedule.passes =
           1 + static_cast<std::int64_t>(tuning::trial_seconds / std::max(pass_seconds, 1e-7));

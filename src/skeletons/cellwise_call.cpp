@@ -30,10 +30,20 @@ Venue venue_for(const RunOptions& options, Device device, const Transfers& trans
           transfers.stream, options.flush_denormals};
 }
 
-Operands bring_inputs(const CellwiseCall& call, Side side, Transfers& transfers) {
+// A run on the CPU may have left a grid's rows split. They stay so, unless `output` is that grid.
+Operands bring_inputs(const CellwiseCall& call, const Grid* output, Venue& venue,
+                      Transfers& transfers) {
   Operands operands{};
   for (std::size_t number = 0; number < call.inputs.size(); ++number) {
-    operands.inputs[number] = call.inputs[number].grid->bring(side, transfers);
+    const Operand& input = call.inputs[number];
+    Grid* const grid = input.grid.get();
+    if (venue.side == Side::host && grid->is_split() && grid != output && !input.share) {
+      venue.split_inputs.push_back(
+          {number, grid->storage().cell_bytes(), std::bind_front(&Grid::fetch_stretch, grid)});
+      operands.inputs[number] = grid->storage().cells(Side::host);
+    } else {
+      operands.inputs[number] = grid->bring(venue.side, transfers);
+    }
   }
   return operands;
 }
@@ -59,9 +69,9 @@ void rehearse_corners(const CellwiseKernels& kernels, const Binding& functor, co
 void map_own_cells(const CellwiseCall& call, const CellwiseKernels& kernels, Grid& output,
                    const Box& cells, Report& report) {
   Transfers transfers = transfers_for(call.options);
-  const Venue venue = venue_for(call.options, report.device, transfers);
+  Venue venue = venue_for(call.options, report.device, transfers);
   const Binding functor(call.functor, call.copy_functor, {venue.side, transfers, &output});
-  Operands operands = bring_inputs(call, venue.side, transfers);
+  Operands operands = bring_inputs(call, &output, venue, transfers);
   operands.count = cells.size().volume();
   operands.cells = cells;
   const Grid::Writing writing(output);
@@ -93,9 +103,9 @@ void fold_all_cells(const CellwiseCall& call, const FoldKernels& kernels, Device
                     bool is_commutative, void* total) {
   const Operand& model = call.inputs.front();
   Transfers transfers = transfers_for(call.options);
-  const Venue venue = venue_for(call.options, device, transfers);
+  Venue venue = venue_for(call.options, device, transfers);
   const Binding functor(call.functor, call.copy_functor, {venue.side, transfers, nullptr});
-  const Operands all = bring_inputs(call, venue.side, transfers);
+  const Operands all = bring_inputs(call, nullptr, venue, transfers);
   Allocation scratch = model.grid->swap_scratch({});
 
   const auto fold_stretch = [&](Index first, Index count, void* stretch_total) {

@@ -141,7 +141,7 @@ Program blank_program(const Run& run, const Footprint& mask, const Edges& edges,
   CellSizes sizes{{run.source().storage().cell_bytes()}, run.target().storage().cell_bytes()};
   for (const Operand& field : run.fields)
     sizes.layers.push_back(field.grid->storage().cell_bytes());
-  return {make_domain(shape_of(run.in), mask, edges, stages), std::move(sizes)};
+  return {make_domain(shape_of(run.in), mask, edges, stages), std::move(sizes), mask};
 }
 
 bool is_literal(const RunOptions& options) {

@@ -69,6 +69,15 @@ int main() {
 #elif defined(BAD_STAGE)
   pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, pskel::chain(Functor{}, Swap{}))
       .run(grid, 1);
+#elif defined(WIDE_STAGE)
+  pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp, pskel::stage(pskel::box<2, 1>, Functor{}))
+      .run(grid, 1);
+#elif defined(FOREIGN_MEMBER)
+  pskel::Stencil(pskel::star<2, 1>, pskel::edge::clamp,
+                 pskel::stage(pskel::star<2, 1>, Functor{}, pskel::in_place<&Pair::first>))
+      .run(grid, 1);
+#elif defined(BACKWARD_REACH)
+  pskel::Stencil(pskel::star_reach<1, 0, 0, 0>, pskel::edge::clamp, Functor{}).run(grid, 1);
 #elif defined(MISSING_MASK)
   pskel::Stencil(pskel::Mask<int, 2>(), pskel::edge::clamp, Functor{}).run(grid, 1);
 #elif defined(SUM_WITHOUT_MASK)

@@ -91,13 +91,26 @@ std::string run_trial(const Trial& trial, const pskel::Array<Cell, Rank>& expect
   return report.engine;
 }
 
+// `sequential` takes long over the cells of stages with updates, since it checks each.
+template <class Cell>
+inline constexpr bool is_slow_to_check = false;
+
+// A line cannot lean, and split rows take no rings.
+template <class Cell, int Rank>
+std::set<std::string> usual_cpu_engines() {
+  if (Rank == 1) return {"rings", "rows"};
+  if (std::is_class_v<Cell>) return {"leaning", "rows"};
+  return {"leaning", "rings", "rows"};
+}
+
 // `gpu_engines` are those that the trials must reach on a GPU. `make_stencil` takes a trial, and a
 // way to lay its fields out.
 template <class Cell, int Rank, bool GoesFurther = false, class MakeStencil>
 void run_trials(int radius, std::uint32_t seed, const std::set<std::string>& gpu_engines,
-                const MakeStencil& make_stencil) {
+                const MakeStencil& make_stencil,
+                const std::set<std::string>& cpu_engines = usual_cpu_engines<Cell, Rank>()) {
   std::set<std::string> engines;
-  for (const Trial& trial : make_trials(Rank, radius, seed)) {
+  for (const Trial& trial : make_trials(Rank, radius, seed, is_slow_to_check<Cell>)) {
     const pskel::Array<Cell, Rank> expected = random_array<Cell, Rank>(trial, 0);
 #ifdef PSKEL_HAS_MPI
     if (way() == Way::ranks) {
@@ -110,7 +123,7 @@ void run_trials(int radius, std::uint32_t seed, const std::set<std::string>& gpu
     const pskel::Array<Cell, Rank> actual = trial.is_wrapped ? wrapped.grid : expected.clone();
     engines.insert(run_trial<GoesFurther>(trial, expected, actual, InOneProcess{}, make_stencil));
   }
-  check_engines(engines, gpu_engines);
+  check_engines(engines, gpu_engines, cpu_engines);
 }
 
 template <template <class> class Functor, class Cell, class... Fields, class Mask>

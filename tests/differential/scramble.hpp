@@ -34,6 +34,13 @@ PSKEL_FN std::uint32_t mix_cell(std::uint32_t hash, const Cell& cell) {
   }
 }
 
+template <auto... Members, class Cell>
+PSKEL_FN std::uint32_t mix_members(std::uint32_t hash, const Cell& cell) {
+  if constexpr (sizeof...(Members) == 0) hash = mix_cell(hash, cell);
+  ((hash = mix_cell(hash, cell.*Members)), ...);
+  return hash;
+}
+
 template <class Cell>
 PSKEL_FN Cell cell_from(std::uint32_t hash) {
   if constexpr (sizeof(Cell) == 8 && !std::is_class_v<Cell>) {
@@ -43,19 +50,23 @@ PSKEL_FN Cell cell_from(std::uint32_t hash) {
   }
 }
 
-template <class Mask, class T>
+// Mixes in every cell under the mask, or only these members of each.
+template <class Mask, auto... Members, class T>
 PSKEL_FN std::uint32_t mix_mask(std::uint32_t hash, pskel::Neighbours<T, Mask::rank> u) {
-  constexpr int across = Mask::radius;
-  constexpr int down = Mask::rank > 1 ? across : 0;
-  constexpr int deep = Mask::rank > 2 ? across : 0;
+  constexpr pskel::detail::Fence fence =
+      pskel::detail::Fence::of(pskel::detail::footprint_of(Mask{}));
+  constexpr int left = fence.low.x, top = fence.low.y, front = fence.low.z;
+  constexpr int right = fence.high.x, bottom = fence.high.y, back = fence.high.z;
   if constexpr (Mask::is_star) {
-    for (int dx = -across; dx <= across; ++dx) hash = mix_cell(hash, read_at(u, dx));
-    for (int dy = -down; dy <= down; ++dy) hash = mix_cell(hash, read_at(u, 0, dy));
-    for (int dz = -deep; dz <= deep; ++dz) hash = mix_cell(hash, read_at(u, 0, 0, dz));
+    for (int dx = left; dx <= right; ++dx) hash = mix_members<Members...>(hash, read_at(u, dx));
+    for (int dy = top; dy <= bottom; ++dy) hash = mix_members<Members...>(hash, read_at(u, 0, dy));
+    for (int dz = front; dz <= back; ++dz)
+      hash = mix_members<Members...>(hash, read_at(u, 0, 0, dz));
   } else {
-    for (int dz = -deep; dz <= deep; ++dz) {
-      for (int dy = -down; dy <= down; ++dy) {
-        for (int dx = -across; dx <= across; ++dx) hash = mix_cell(hash, read_at(u, dx, dy, dz));
+    for (int dz = front; dz <= back; ++dz) {
+      for (int dy = top; dy <= bottom; ++dy) {
+        for (int dx = left; dx <= right; ++dx)
+          hash = mix_members<Members...>(hash, read_at(u, dx, dy, dz));
       }
     }
   }

@@ -83,7 +83,7 @@ void choose_plan(Trial& trial, Dice& dice, int rank, std::optional<EngineKind> e
   if (engine && dice.from(0, 3) > 0) {
     trial.overrides.tile = {dice.from(9, 90), rank > 1 ? dice.from(5, 40) : 1,
                             rank > 2 ? dice.from(3, 12) : 1};
-    trial.overrides.batch = engine == EngineKind::rings ? dice.from(1, 5) : dice.from(7, 60);
+    trial.overrides.batch = device() == pskel::Device::openmp ? dice.from(1, 5) : dice.from(7, 60);
   }
 }
 
@@ -103,17 +103,19 @@ void choose_sharing(Trial& trial) {
 
 }  // namespace
 
-std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
+std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed, bool are_slow) {
   using Engines = std::vector<std::optional<EngineKind>>;
   const Engines engines =
       device() == pskel::Device::cuda
           ? Engines{EngineKind::strips, EngineKind::tiles, EngineKind::direct, std::nullopt}
-          : Engines{EngineKind::rings, EngineKind::rings, EngineKind::rows, std::nullopt};
+          : Engines{EngineKind::rings, rank > 1 ? EngineKind::leaning : EngineKind::rings,
+                    EngineKind::rows, std::nullopt};
   Dice dice(seed + 1'000'000 * (ranks() - 1));
   // Every rank works out the whole answer by itself, so there the trials are few, and differ by
   // count.
   const int count = way() == Way::ranks   ? (device() == pskel::Device::cuda ? 24 : 10)
                     : way() != Way::whole ? 32
+                    : are_slow            ? 40
                     : rank == 3           ? 100
                                           : 160;
   std::vector<Trial> trials(!is_brief() ? count : way() == Way::whole ? 8 : 4);
@@ -125,10 +127,10 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
     trial.seed = dice.from(0, 1 << 30);
     trial.extent = random_extent(dice, rank, is_first_round);
     trial.first_step = dice.one_of<std::int64_t>({0, 3, std::int64_t{1} << 33});
-    trial.steps = is_first_round ? (rank == 3 ? 7 : 23)
-                                 : dice.from(1, rank == 1                 ? 150
-                                                : rank == 3 || radius > 2 ? 11
-                                                                          : 43);
+    trial.steps = is_first_round ? (rank == 3 || are_slow ? 7 : 23)
+                                 : dice.from(1, rank == 1                             ? 150
+                                                : rank == 3 || radius > 2 || are_slow ? 11
+                                                                                      : 43);
     // Under a small cap, each step is a visit of every row.
     if (way() == Way::slabs) trial.steps = 1 + trial.steps % (is_brief() ? 3 : 9);
     trial.is_wrapped = dice.from(0, 5) == 0;
@@ -141,7 +143,8 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed) {
   if (is_brief() || way() != Way::whole) return trials;
 
   // Then each depth that a planner lists, on each fused engine.
-  const int deepest = std::array{128, 48, 8}.at(rank - 1) / std::max(radius, 1);
+  const int deepest =
+      std::array{128, 48, 8}.at(rank - 1) / std::max(radius, 1) / (are_slow ? 4 : 1);
   for (const int depth : {2, 3, 4, 6, 8, 10, 12, 16, 24, 32, 48, 64, 128}) {
     for (std::size_t engine = 0; engine < 2 && depth <= deepest; ++engine) {
       Trial trial = trials[engine];
@@ -171,7 +174,8 @@ pskel::RunOptions with_cap(const Trial& trial, std::size_t grid_bytes,
   return options;
 }
 
-void check_engines(const std::set<std::string>& reached, const std::set<std::string>& on_gpu) {
+void check_engines(const std::set<std::string>& reached, const std::set<std::string>& on_gpu,
+                   const std::set<std::string>& on_cpu) {
   const std::vector<std::string> names(reached.begin(), reached.end());
   CAPTURE(names);
   if (way() == Way::slabs) {
@@ -179,7 +183,7 @@ void check_engines(const std::set<std::string>& reached, const std::set<std::str
   } else if (way() == Way::hybrid) {
     CHECK(std::ranges::any_of(names, [](const std::string& name) { return holds(name, " and "); }));
   } else if (device() == pskel::Device::openmp) {
-    CHECK((reached.contains("rings") && reached.contains("rows")));
+    CHECK(std::ranges::includes(reached, on_cpu));
   } else if (way() == Way::ranks) {
     CHECK((reached.contains("direct") && reached.contains("tiles")));
   } else {

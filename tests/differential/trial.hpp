@@ -25,8 +25,8 @@ struct Trial {
   pskel::detail::Overrides overrides;
 };
 
-// The same trials on every machine, for the device under test.
-std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed);
+// The same trials on every machine, for the device under test. Slow ones are fewer.
+std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed, bool are_slow);
 
 // The trial's options. For slabs they cap the GPU's memory at a part of `grid_bytes`, or at the
 // least that `run` says it needs.
@@ -34,7 +34,8 @@ pskel::RunOptions with_cap(const Trial& trial, std::size_t grid_bytes,
                            const std::function<pskel::Report(const pskel::RunOptions&)>& run);
 
 // Checks that the trials reached every engine that they are there for.
-void check_engines(const std::set<std::string>& reached, const std::set<std::string>& on_gpu);
+void check_engines(const std::set<std::string>& reached, const std::set<std::string>& on_gpu,
+                   const std::set<std::string>& on_cpu);
 
 std::string describe(const Trial& trial);
 

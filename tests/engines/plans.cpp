@@ -20,7 +20,9 @@ const GpuFacts card{.multiprocessors = 132,
 const PlanLimits free_hand{.most_fused_steps = 1000};
 
 Program heat(int width, int height, const Edges& edges = {}) {
-  return {make_domain(make_shape(width, height), footprint_of(star<2, 1>), edges), {{4}}};
+  return {make_domain(make_shape(width, height), footprint_of(star<2, 1>), edges),
+          {{4}},
+          footprint_of(star<2, 1>)};
 }
 
 EngineKind engine_for_square(int side, edge::Rule rule, const CpuFacts& cpu) {
@@ -67,15 +69,31 @@ TEST_CASE("a grid in the cache is fused only where its threads would mostly wait
   CHECK(engine_for_square(256, edge::Rule::fixed, one_core) == EngineKind::rows);
 }
 
-TEST_CASE("a grid in the cache is fused if its faces are not fixed, since those cells are slow") {
-  CHECK(engine_for_square(256, edge::Rule::clamp, one_core) == EngineKind::rings);
-  CHECK(engine_for_square(256, edge::Rule::periodic, one_core) == EngineKind::rings);
+TEST_CASE("a volume takes rings where they have room, and leans where the second cache is small") {
+  const Footprint mask = footprint_of(star<3, 1>);
+  const Program program{make_domain(make_shape(640, 640, 640), mask, {}), {{4}}, mask};
+  CHECK(plan_on(server, program, free_hand, 48).front().engine == EngineKind::rings);
+  const CpuFacts laptop{.threads = 2, .level2_bytes = 512 << 10, .is_amd = true};
+  CHECK(plan_on(laptop, program, free_hand, 48).front().engine == EngineKind::leaning);
 }
 
-TEST_CASE("large cells take one step a pass where fusing promises next to nothing") {
+TEST_CASE("split cells lean, in as many bands for each thread") {
+  const Footprint mask = footprint_of(star<3, 1>);
+  const Program program{make_domain(make_shape(300, 280, 260), mask, {}, 2), {{24}}, mask};
+  const Schedule schedule =
+      plan_on(server, program, {.most_fused_steps = 1000, .splits = true}, 48).front();
+  CHECK((schedule.engine == EngineKind::leaning && schedule.levels >= 4 && schedule.threads == 16));
+  const Index bands = div_up(280 + schedule.levels, schedule.tile.y);
+  CHECK((bands % 16 == 0 || bands % 16 > 12));
+}
+
+TEST_CASE(
+    "large cells that are not split take one step a pass where fusing promises next to nothing") {
   const CpuFacts two_cores{.threads = 2, .level2_bytes = 1 << 20, .is_amd = true};
   const Domain lattice = make_domain(make_shape(4000, 4000), footprint_of(box<2, 1>), {});
-  CHECK(plan_on(two_cores, {lattice, {{36}}}, free_hand, 12).front().engine == EngineKind::rows);
+  CHECK(plan_on(two_cores, {lattice, {{36}}, footprint_of(box<2, 1>)}, free_hand, 12)
+            .front()
+            .engine == EngineKind::rows);
 }
 
 TEST_CASE("slabs take exactly their steps, with enough a visit to hide the copies") {

@@ -137,7 +137,7 @@ TEST_CASE("a view of the grid being written is refused") {
 }
 
 TEST_CASE("Philox gives its authors' test values") {
-  const auto words = [](detail::Words w) { return std::vector{w.a, w.b, w.c, w.d}; };
+  const auto words = [](detail::Counter w) { return std::vector{w.a, w.b, w.c, w.d}; };
   CHECK(words(detail::philox({0, 0, 0, 0}, 0, 0)) ==
         words({0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}));
   CHECK(words(detail::philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, 0xa4093822,

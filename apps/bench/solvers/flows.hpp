@@ -73,8 +73,8 @@ struct Boltzmann : SolverBase<float, Rank, 1> {
     }
   };
 
-  static auto stencil(const pskel::Array<float, Rank>* /*fields*/) {
-    return pskel::Stencil(pskel::box<Rank, 1>, pskel::edge::fixed, Step{});
+  static auto stencil(const pskel::Array<float, Rank>* /*fields*/, pskel::edge::Rule edge) {
+    return pskel::Stencil(pskel::box<Rank, 1>, edge, Step{});
   }
 
   PSKEL_FN static float seed(int q, float random) { return weight(q) * (1 + random / 10); }
@@ -121,8 +121,8 @@ struct ShallowWater : SolverBase<double, 2, 1> {
     }
   };
 
-  static auto stencil(const Field* /*fields*/) {
-    return pskel::Stencil(pskel::star<2, 1>, pskel::edge::fixed, Step{});
+  static auto stencil(const Field* /*fields*/, pskel::edge::Rule edge) {
+    return pskel::Stencil(pskel::star<2, 1>, edge, Step{});
   }
 
   PSKEL_FN static double seed(int component, float random) {
@@ -163,8 +163,8 @@ struct GrayScott : SolverBase<float, 2, 1> {
     }
   };
 
-  static auto stencil(const Field* /*fields*/) {
-    return pskel::Stencil(pskel::star<2, 1>, pskel::edge::fixed, Step{});
+  static auto stencil(const Field* /*fields*/, pskel::edge::Rule edge) {
+    return pskel::Stencil(pskel::star<2, 1>, edge, Step{});
   }
 
   PSKEL_FN static float seed(int component, float random) {

@@ -16,11 +16,12 @@ struct Scalar : SolverBase<Number, decltype(Formula::mask)::rank, decltype(Formu
     PSKEL_FN Cell operator()(Cells u, Cells field) const { return Formula::next(u, field); }
   };
 
-  static auto stencil([[maybe_unused]] const typename Scalar::Field* fields) {
+  static auto stencil([[maybe_unused]] const typename Scalar::Field* fields,
+                      pskel::edge::Rule edge) {
     if constexpr (FieldCount > 0) {
-      return pskel::Stencil(Formula::mask, pskel::edge::fixed, Step{}, fields[0]);
+      return pskel::Stencil(Formula::mask, edge, Step{}, fields[0]);
     } else {
-      return pskel::Stencil(Formula::mask, pskel::edge::fixed, Step{});
+      return pskel::Stencil(Formula::mask, edge, Step{});
     }
   }
 

@@ -80,7 +80,7 @@ Result measure_solver(Machine machine, Workload full, const Settings& settings) 
     Machine::finish();
   };
   // The check comes first, and so warms everything up.
-  const auto stencil = Solver::stencil(fields.data());
+  const auto stencil = Solver::stencil(fields.data(), pskel::edge::fixed);
   const pskel::Report report = stencil.run(grid, steps, settings.options);
   by_hand(steps, 0);
   const std::int64_t wrong =

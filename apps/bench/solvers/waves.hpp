@@ -41,8 +41,11 @@ struct Acoustic : SolverBase<float, Rank, 4, 1> {
     }
   };
 
-  static auto stencil(const pskel::Array<float, Rank>* fields) {
-    return pskel::Stencil(pskel::star<Rank, 4>, pskel::edge::fixed, Step{}, fields[0]);
+  static auto stencil(const pskel::Array<float, Rank>* fields, pskel::edge::Rule edge) {
+    constexpr auto mask = pskel::star<Rank, 4>;
+    return pskel::Stencil(mask, edge,
+                          pskel::stage(mask, Step{}, pskel::leapfrog<&Cell::now, &Cell::before>),
+                          fields[0]);
   }
 
   template <int Stage>
@@ -72,37 +75,43 @@ struct Staggered : SolverBase<float, 3, Radius, FieldCount> {
 
 // Maxwell's equations on Yee's grid. The field is one over the permittivity.
 struct Maxwell : Staggered<1, 1> {
+  struct Vector {
+    float x, y, z;
+  };
   struct Cell {
-    float ex, ey, ez, hx, hy, hz;
+    Vector e, h;
   };
   using Cells = pskel::Neighbours<Cell, 3>;
-  using Medium = pskel::Neighbours<float, 3>;
   static constexpr float courant = 0.4F;
 
   struct Magnetic {
-    PSKEL_FN Cell operator()(Cells u, Medium /*medium*/) const {
+    PSKEL_FN Cell operator()(Cells u) const {
       Cell c = u(0, 0, 0);
-      c.hx -= courant * (u(0, 1, 0).ez - c.ez - u(0, 0, 1).ey + c.ey);
-      c.hy -= courant * (u(0, 0, 1).ex - c.ex - u(1, 0, 0).ez + c.ez);
-      c.hz -= courant * (u(1, 0, 0).ey - c.ey - u(0, 1, 0).ex + c.ex);
+      c.h.x -= courant * (u(0, 1, 0).e.z - c.e.z - u(0, 0, 1).e.y + c.e.y);
+      c.h.y -= courant * (u(0, 0, 1).e.x - c.e.x - u(1, 0, 0).e.z + c.e.z);
+      c.h.z -= courant * (u(1, 0, 0).e.y - c.e.y - u(0, 1, 0).e.x + c.e.x);
       return c;
     }
   };
 
   struct Electric {
-    PSKEL_FN Cell operator()(Cells u, Medium medium) const {
+    PSKEL_FN Cell operator()(Cells u, pskel::Neighbours<float, 3> medium) const {
       Cell c = u(0, 0, 0);
       const float factor = courant * medium(0, 0, 0);
-      c.ex += factor * (c.hz - u(0, -1, 0).hz - c.hy + u(0, 0, -1).hy);
-      c.ey += factor * (c.hx - u(0, 0, -1).hx - c.hz + u(-1, 0, 0).hz);
-      c.ez += factor * (c.hy - u(-1, 0, 0).hy - c.hx + u(0, -1, 0).hx);
+      c.e.x += factor * (c.h.z - u(0, -1, 0).h.z - c.h.y + u(0, 0, -1).h.y);
+      c.e.y += factor * (c.h.x - u(0, 0, -1).h.x - c.h.z + u(-1, 0, 0).h.z);
+      c.e.z += factor * (c.h.y - u(-1, 0, 0).h.y - c.h.x + u(0, -1, 0).h.x);
       return c;
     }
   };
 
-  static auto stencil(const Field* fields) {
-    return pskel::Stencil(pskel::star<3, 1>, pskel::edge::fixed,
-                          pskel::chain(Magnetic{}, Electric{}), fields[0]);
+  static auto stencil(const Field* fields, pskel::edge::Rule edge) {
+    using pskel::in_place, pskel::stage, pskel::star_reach;
+    return pskel::Stencil(
+        pskel::star<3, 1>, edge,
+        pskel::chain(stage(star_reach<0, 1, 0, 1, 0, 1>, Magnetic{}, in_place<&Cell::h>),
+                     stage(star_reach<-1, 0, -1, 0, -1, 0>, Electric{}, in_place<&Cell::e>)),
+        fields[0]);
   }
 
   // Both stages subtract a curl: the first with forward differences, and the second backward.
@@ -132,14 +141,17 @@ struct Maxwell : Staggered<1, 1> {
 struct Elastic : Staggered<2, 3> {
   enum Component { vx, vy, vz, xx, yy, zz, xy, xz, yz };
   struct Cell {
-    float values[9];
+    float velocity[3];
+    float stress[6];
   };
   using Medium = pskel::Neighbours<float, 3>;
 
   // Two ways to read a component at an offset.
   struct InCells {
     pskel::Neighbours<Cell, 3> u;
-    PSKEL_INLINE float operator()(int k, int x, int y, int z) const { return u(x, y, z).values[k]; }
+    PSKEL_INLINE float operator()(int k, int x, int y, int z) const {
+      return k < xx ? u(x, y, z).velocity[k] : u(x, y, z).stress[k - xx];
+    }
   };
   struct InArrays {
     const Components<float>& a;
@@ -181,20 +193,30 @@ struct Elastic : Staggered<2, 3> {
     stress[5] += mu * (slope<2, 1>(at, vy) + slope<1, 1>(at, vz));
   }
 
-  template <int Stage>
-  struct Step {
-    PSKEL_FN Cell operator()(pskel::Neighbours<Cell, 3> u, Medium buoyancy, Medium lambda,
-                             Medium mu) const {
+  struct Push {
+    PSKEL_FN Cell operator()(pskel::Neighbours<Cell, 3> u, Medium buoyancy) const {
       Cell c = u(0, 0, 0);
-      if (Stage == 0) push(c.values, InCells{u}, buoyancy(0, 0, 0));
-      if (Stage == 1) strain(c.values + xx, InCells{u}, lambda(0, 0, 0), mu(0, 0, 0));
+      push(c.velocity, InCells{u}, buoyancy(0, 0, 0));
       return c;
     }
   };
 
-  static auto stencil(const Field* fields) {
-    return pskel::Stencil(pskel::star<3, 2>, pskel::edge::fixed, pskel::chain(Step<0>{}, Step<1>{}),
-                          fields[0], fields[1], fields[2]);
+  struct Strain {
+    PSKEL_FN Cell operator()(pskel::Neighbours<Cell, 3> u, Medium /*buoyancy*/, Medium lambda,
+                             Medium mu) const {
+      Cell c = u(0, 0, 0);
+      strain(c.stress, InCells{u}, lambda(0, 0, 0), mu(0, 0, 0));
+      return c;
+    }
+  };
+
+  static auto stencil(const Field* fields, pskel::edge::Rule edge) {
+    constexpr auto mask = pskel::star<3, 2>;
+    return pskel::Stencil(
+        mask, edge,
+        pskel::chain(pskel::stage(mask, Push{}, pskel::in_place<&Cell::velocity>),
+                     pskel::stage(mask, Strain{}, pskel::in_place<&Cell::stress>)),
+        fields[0], fields[1], fields[2]);
   }
 
   template <int Stage>

@@ -16,7 +16,12 @@ struct Fault {
   Point context;  // The cell that was being updated, or the container's extent.
   int radius = 0;
   bool is_star = false;
-  int entries = -1;  // How many a run-time Mask has.
+
+  // How many offsets a run-time Mask has. Other masks have these codes, and stage n's is n lower.
+  static constexpr int static_mask = -1;
+  static constexpr int reach_mask = -2;
+  static constexpr int first_stage_mask = -3;
+  int entries = static_mask;
 };
 
 // Throws the ShapeError that describes `fault`.

@@ -1,13 +1,14 @@
-// What all the handles to one Array share: its storage, and which side of it is current.
+// What all the handles to one Array share: its storage, which side of it is current, and in which
+// layout.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <mutex>
+#include <shared_mutex>
 
 #include "pskel/containers/fault.hpp"
-#include "pskel/containers/storage.hpp"
+#include "pskel/containers/patch.hpp"
 
 namespace pskel::detail {
 
@@ -24,7 +25,7 @@ class Grid {
 
   // For users' code. These are inline because Array::operator() calls them for every cell.
   const void* read_host() {
-    if (is_being_written_ || current_.load(std::memory_order_acquire) == Current::device) {
+    if (is_being_written_ || current_.load(std::memory_order_acquire) >= Current::device) {
       return read(Side::host);
     }
     return storage_.cells(Side::host);
@@ -49,9 +50,19 @@ class Grid {
   // For runs, which count their transfers, and read the caller's memory anew at their start.
   void* bring(Side side, Transfers& transfers);
 
+  // For a run on the CPU that will write the grid: the host's cells, with their rows split. They
+  // stay so until someone asks for structs, which is done on as many threads.
+  void* bring_split(const Words& words, int threads, Transfers& transfers);
+  void join_if_borrowed() noexcept;
+  bool is_split() const noexcept { return current_ == Current::split; }
+
+  // Copies so many cells out as structs, if the host's are current, and leaves their layout as it
+  // is.
+  void fetch_stretch(Index first, Index count, void* cells);
+
   // A side that holds the current cells; the GPU's, if both do.
   Side current_side() const noexcept {
-    return current_ == Current::host ? Side::host : Side::device;
+    return current_ == Current::host || is_split() ? Side::host : Side::device;
   }
 
   // Allocates that side, and changes nothing else.
@@ -97,10 +108,12 @@ class Grid {
   };
 
  private:
-  enum class Current { host, device, both };
+  enum class Current { host, both, device, split };  // Split rows are on the host alone.
 
   static Current only(Side side) { return side == Side::host ? Current::host : Current::device; }
   void* make_current(Side side, Transfers& transfers);
+  Patch host_cells() const;
+  void lay_out(const Words* words);
   void upload_changed_cells(Transfers& transfers);
   void refuse_if_being_written() const;
 
@@ -108,9 +121,12 @@ class Grid {
   Allocation spare_;
   Allocation scratch_;
   Allocation snapshot_;  // Of the caller's device memory, as the host saw it before writing.
+  std::unique_ptr<const Words> words_;  // Of the split rows.
+  Allocation rows_;  // One for each thread that changes the layout, which then cannot fail.
+  int threads_ = 0;
   std::atomic<Current> current_;
   std::atomic<bool> is_being_written_ = false;
-  std::mutex mutex_;
+  std::shared_mutex mutex_;
   std::int64_t step_ = 0;
 };
 

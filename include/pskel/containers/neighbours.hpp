@@ -37,10 +37,17 @@ PSKEL_INLINE Place place_of(Point cell, Point extent, std::int64_t step) {
 template <class T>
 struct Surroundings;
 
-enum class Reading : std::uint16_t {
+enum class Reading : std::uint8_t {
   by_index,     // The whole mask lies in one block of memory.
   by_function,  // Beside a face, a function applies the boundary.
   in_vectors,   // By index, in a loop that cannot throw: a bad read only sets a flag.
+};
+
+// What else a read on the CPU may have to do. These are bits.
+struct Detour {
+  static constexpr std::uint8_t split = 1;   // Gather the cell from one array for each word.
+  static constexpr std::uint8_t folded = 2;  // Bring an x that is beyond a face back into the row.
+  static constexpr std::uint8_t veiled = 4;  // Hide what a stage has promised not to read.
 };
 
 }  // namespace detail
@@ -89,8 +96,10 @@ class Neighbours {
   // that they remove. Otherwise it would leave even a Laplacian as a call, 25 times slower.
   const detail::Surroundings<T>* surroundings;
   int radius;
-  std::uint16_t is_star;
+  bool is_star;
+  bool is_lopsided;  // Then the Surroundings have the fence.
   detail::Reading reading;
+  std::uint8_t detours;
 
  private:
   friend detail::Access;
@@ -98,17 +107,20 @@ class Neighbours {
   template <class Integer>
   PSKEL_INLINE T at(detail::BasicPoint<Integer> asked) const {
     const detail::Point offset{asked.x, asked.y, asked.z};
-    const detail::Fence fence{radius, is_star != 0};
+    const detail::Fence fence =
+        is_lopsided ? surroundings->fence : detail::Fence::around(radius, is_star);
     if (reading == detail::Reading::in_vectors) {
       const detail::Index stray = fence.stray_bits(offset);
       *surroundings->has_strayed |= static_cast<unsigned>(stray);
       return read({offset.x & ~stray, offset.y & ~stray, offset.z & ~stray});
     }
-    if (!fence.contains(asked)) surroundings->refuse(Rank, offset, fence);
+    if (!fence.contains(asked)) surroundings->refuse(Rank, offset, radius, is_star);
     return read(offset);
   }
 
-  PSKEL_INLINE T read(detail::Point offset) const { return surroundings->read(offset, reading); }
+  PSKEL_INLINE T read(detail::Point offset) const {
+    return surroundings->read(offset, reading, detours);
+  }
 };
 
 }  // namespace pskel

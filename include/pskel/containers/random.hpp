@@ -9,7 +9,7 @@
 
 namespace pskel::detail {
 
-struct Words {
+struct Counter {
   std::uint32_t a;
   std::uint32_t b;
   std::uint32_t c;
@@ -19,7 +19,8 @@ struct Words {
 // Philox-4x32, from Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3"
 // (2011). The rounds are a recursion, since a loop would keep the loop over cells from vectorising.
 template <int Rounds = 10>
-PSKEL_INLINE constexpr Words philox(Words words, std::uint32_t key_low, std::uint32_t key_high) {
+PSKEL_INLINE constexpr Counter philox(Counter words, std::uint32_t key_low,
+                                      std::uint32_t key_high) {
   if constexpr (Rounds == 0) {
     return words;
   } else {
@@ -42,9 +43,10 @@ PSKEL_INLINE Real uniform(std::uint64_t seed, std::uint32_t draw, int x, int y, 
   // The counter has no room for the draw or the step's high half. Times a large odd number, they
   // move the key far from those of nearby seeds.
   const std::uint64_t key = seed + (step >> 32 << 32 | draw) * 0x9e3779b97f4a7c15U;
-  const Words bits = philox({static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y),
-                             static_cast<std::uint32_t>(z), static_cast<std::uint32_t>(step)},
-                            static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32));
+  const Counter bits =
+      philox({static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y),
+              static_cast<std::uint32_t>(z), static_cast<std::uint32_t>(step)},
+             static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32));
   if constexpr (std::is_same_v<Real, float>) {
     return static_cast<float>(static_cast<int>(bits.a >> 8)) * 0x1p-24F;
   } else {

@@ -16,6 +16,15 @@ namespace detail {
 // Throws a ShapeError if the offset is too long, or the mask full.
 void extend(Footprint& footprint, Point offset, int rank);
 
+// The CPU's engines count on a Mask's reach on each side, and the GPU's only on its radius.
+PSKEL_INLINE Fence fence_of(const Footprint& footprint, [[maybe_unused]] int radius) {
+#ifdef __CUDA_ARCH__
+  return Fence::around(radius, footprint.is_star);
+#else
+  return Fence::of(footprint);
+#endif
+}
+
 }  // namespace detail
 
 /// A list of offsets with weights, behind a counted handle: a copy shares them, and so a Stencil
@@ -73,7 +82,7 @@ class Mask {
     found.y = entry(k).offset.y;
     found.z = entry(k).offset.z;
     // Told this, the compiler drops the check of a read at this offset.
-    const detail::Fence fence{radius(), contents().footprint.is_star};
+    const detail::Fence fence = detail::fence_of(contents().footprint, radius());
     if (!fence.contains<int>({found.x, Rank > 1 ? found.y : 0, Rank > 2 ? found.z : 0}))
       __builtin_unreachable();
     return found;

@@ -1,17 +1,15 @@
 // What the processes must have in common when they make a call, as text that they can compare.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <complex>
 #include <span>
 #include <string>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
 #include "pskel/containers/boundary.hpp"
 #include "pskel/containers/run_time_mask.hpp"
+#include "pskel/containers/words.hpp"
 #include "pskel/engines/program.hpp"
 #include "pskel/execution/operand.hpp"
 
@@ -30,23 +28,6 @@ std::string spell_bytes(const void* value, std::span<const bool> is_shown);
 std::string name_of_face(int face);
 std::string spell_rule(edge::Rule rule);
 
-// Equal structs may differ in their padding and their pointers. The compiler knows where those lie:
-// they alone do not survive a cast from bytes and back at compile time.
-template <class T>
-constexpr bool survives_cast(std::size_t byte) {
-  std::array<unsigned char, sizeof(T)> ones{};
-  ones.fill(1);
-  return std::bit_cast<decltype(ones)>(std::bit_cast<T>(ones))[byte] == 1;
-}
-
-template <class T, std::size_t Byte>
-concept HasValueAt = std::bool_constant<survives_cast<T>(Byte)>::value;
-
-template <class T, std::size_t... Bytes>
-std::string spell_struct(const T& value, std::index_sequence<Bytes...> /*bytes*/) {
-  return spell_bytes(&value, std::array{HasValueAt<T, Bytes>...});
-}
-
 template <class T>
 std::string spell(const T& value) {
   if constexpr (std::is_floating_point_v<T>) {
@@ -54,7 +35,7 @@ std::string spell(const T& value) {
   } else if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(long long)) {
     return std::to_string(+value);
   } else {
-    return spell_struct(value, std::make_index_sequence<sizeof(T)>{});
+    return spell_bytes(&value, has_value_at<T>);  // Equal structs may differ in their padding.
   }
 }
 
@@ -66,6 +47,12 @@ std::string spell(const std::complex<T>& value) {
 template <int Rank, int Radius, bool IsStar>
 Terms terms_of(StaticMask<Rank, Radius, IsStar> /*mask*/) {
   return {{"the mask", (IsStar ? "a star of radius " : "a box of radius ") + spell(Radius)}};
+}
+
+template <bool IsStar, int... Reach>
+Terms terms_of(ReachMask<IsStar, Reach...> /*mask*/) {
+  return {{"the mask", std::string(IsStar ? "a star" : "a box") + " with the reach" +
+                           ((' ' + spell(Reach)) + ...)}};
 }
 
 template <class Weight, int Rank>

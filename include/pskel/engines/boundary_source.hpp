@@ -36,8 +36,9 @@ struct BoundarySource {
     if constexpr (Layer::number > 0) {
       return self.pass.template input_at<Layer>(inside);
     } else {
-      return self.rule.beyond_walls(domain, site, self.pass.start,
-                                    self.pass.patch(self.pass.inputs[0]), inside);
+      return self.rule.beyond_walls(
+          domain, site, self.pass.start,
+          self.pass.grid(self.pass.inputs[0], sizeof(typename Layer::Cell)), inside);
     }
   }
 };
@@ -48,8 +49,8 @@ void fill_ghosts(const void* rule, const Domain& domain, const Patch& patch, con
                  Moment moment) {
   const Patch cells = patch;  // A copy, which no store to a cell can change.
   for_each_point(sites, [&](Point site) {
-    cells.at<typename Rule::Cell>(site) =
-        static_cast<const Rule*>(rule)->beyond_walls(domain, site, moment, cells, site);
+    cells.store(site,
+                static_cast<const Rule*>(rule)->beyond_walls(domain, site, moment, cells, site));
   });
 }
 

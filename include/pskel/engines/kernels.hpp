@@ -26,11 +26,18 @@ struct Kernels {
   void (*step_cells)(const void* rule, const Pass& pass, const Box& box) = nullptr;
   SweepKernel (*sweep_for)(int vector_bits) = nullptr;
   SweepKernel (*audit_for)(int vector_bits) = nullptr;  // With one, the sweep checks no index.
-  void (*sweep_with_care)(const void* rule, const Sweep& sweep, Index first_row) = nullptr;
+  void (*sweep_with_care)(const void* rule, Sweep& sweep, Index first_row) = nullptr;
   void (*fill_ghosts)(const void* rule, const Domain& domain, const Patch& patch, const Box& sites,
                       Moment moment) = nullptr;
   bool has_ghost = false;
   int rows_together = 1;
+  bool may_fuse = false;
+
+  // With these, the sweeps take the grid's rows split, and may then update them in place.
+  const Words* words = nullptr;
+  bool is_in_place = false;
+  Update leapfrog;  // That of a rule which is one, in place.
+
   GpuKernels gpu;
   FoldKernels comparison;
   FoldKernels resolution;
@@ -42,7 +49,9 @@ struct Kernels {
 // Whether nvcc has wrapped this lambda, or any in this chain, in a way that is slow on the CPU.
 template <class Functor>
 constexpr bool is_wrapped_lambda() {
-  if constexpr (stage_count<Functor> > 1) {
+  if constexpr (is_declared<Functor>) {
+    return is_wrapped_lambda<decltype(Functor::functor)>();
+  } else if constexpr (stage_count<Functor> > 1) {
     return is_wrapped_lambda<decltype(Functor::first)>() ||
            is_wrapped_lambda<decltype(Functor::rest)>();
   } else {
@@ -68,17 +77,26 @@ Kernels compile_kernels() {
   Kernels kernels;
   kernels.copy_rule = &copy_functor<Rule>;
   kernels.step_cells = &step_cells<Rule>;
+  // `apply` leaves its input as it is, layout and all.
+  constexpr bool is_split = Purpose != Use::one_step && can_split<Rule>();
   // A wrapped lambda is never inlined, so its audit would cost as much as its update.
-  if constexpr (Rule::may_hold_tables && !is_wrapped_lambda<decltype(Rule::functor)>()) {
-    kernels.audit_for = &sweep_kernel<Rule, Checking::audit>;
-    kernels.sweep_for = &sweep_kernel<Rule, Checking::done>;
+  if constexpr (Rule::facts.updates > 0 ||
+                (Rule::may_hold_tables && !is_wrapped_lambda<decltype(Rule::functor)>())) {
+    kernels.audit_for = &sweep_kernel<Rule, Checking::audit, is_split>;
+    kernels.sweep_for = &sweep_kernel<Rule, Checking::done, is_split>;
   } else {
-    kernels.sweep_for = &sweep_kernel<Rule, Checking::at_once>;
+    kernels.sweep_for = &sweep_kernel<Rule, Checking::at_once, is_split>;
   }
-  kernels.sweep_with_care = &sweep_with_care<Rule>;
+  kernels.sweep_with_care = &sweep_with_care<Rule, is_split>;
+  kernels.fill_ghosts = &fill_ghosts<Rule>;
   kernels.has_ghost = Rule::has_ghost;
-  kernels.rows_together = rows_together<Rule>();
-  if constexpr (Purpose != Use::one_step) kernels.fill_ghosts = &fill_ghosts<Rule>;
+  kernels.rows_together = rows_together<Rule, is_split>();
+  kernels.may_fuse = Purpose != Use::one_step;
+  if constexpr (is_split) {
+    kernels.words = &words_in<typename Rule::Cell>;
+    kernels.is_in_place = can_update_in_place<Rule>();
+    if (kernels.is_in_place) kernels.leapfrog = Rule::facts.leapfrog;
+  }
   if constexpr (Purpose == Use::converging) {
     kernels.comparison = compile_fold<Comparison<Rule>>();
     if constexpr (Resolution<Rule>::is_known) {

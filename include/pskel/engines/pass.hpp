@@ -2,9 +2,9 @@
 // which plans and drives a run is compiled once, and not for every functor.
 #pragma once
 
+#include "pskel/containers/patch.hpp"
 #include "pskel/engines/domain.hpp"
 #include "pskel/engines/layers.hpp"
-#include "pskel/engines/patch.hpp"
 #include "pskel/engines/stages.hpp"
 
 namespace pskel::detail {
@@ -17,7 +17,8 @@ struct Recording {
   Patch values;  // Its cell (k, n) is probe k's, after the step that starts at n.
 };
 
-// One pass over memory, from the inputs to the output. Its levels are one stage, or whole steps.
+// One pass over memory, from the inputs to the output. Its levels are one stage, or whole steps. A
+// rule that is updated in place has its first input as the output.
 struct Pass {
   Domain domain;
   const void* inputs[most_layers];
@@ -28,10 +29,20 @@ struct Pass {
   Recording recording;
   bool checked;
   bool flushes_denormals;
+  const Words* words;  // Where the grid's rows are split, in the first input and the output.
 
   // Any of its grids.
   PSKEL_INLINE Patch patch(const void* cells, std::size_t cell_bytes = 0) const {
     return Patch::dense(cells, domain.whole(), cell_bytes);
+  }
+
+  // The first input or the output, in the layout that they have.
+  PSKEL_INLINE Patch grid(const void* cells, [[maybe_unused]] std::size_t cell_bytes) const {
+#ifdef __CUDA_ARCH__
+    return patch(cells);
+#else
+    return patch(cells, cell_bytes).split(words);
+#endif
   }
 
   template <class Layer>

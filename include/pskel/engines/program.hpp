@@ -11,13 +11,14 @@ namespace pskel::detail {
 
 // What can carry a program out.
 enum class EngineKind {
-  loop,    // Sequential: one level a pass, one cell at a time.
-  rows,    // OpenMP: one level a pass, vectorised.
-  rings,   // OpenMP: fused, in cache.
-  direct,  // CUDA: one level a pass.
-  tiles,   // CUDA: fused, in shared memory.
-  strips,  // CUDA: fused, in registers, with tiles around the rim.
-  slabs,   // CUDA: a grid in the host's memory, which visits those three a slab at a time.
+  loop,     // Sequential: one level a pass, one cell at a time.
+  rows,     // OpenMP: one level a pass, vectorised.
+  rings,    // OpenMP: fused, in cache.
+  leaning,  // OpenMP: fused, in cache, with no work repeated. It writes over its input.
+  direct,   // CUDA: one level a pass.
+  tiles,    // CUDA: fused, in shared memory.
+  strips,   // CUDA: fused, in registers, with tiles around the rim.
+  slabs,    // CUDA: a grid in the host's memory, which visits those three a slab at a time.
 };
 
 // The bytes of one cell in each grid that a rule touches.
@@ -46,15 +47,31 @@ using Terms = std::vector<Term>;
 struct Program {
   Domain domain;
   CellSizes cells;
+  Footprint reads = {};  // What the stages may read, which may be less than the Stencil's mask.
   Kernels kernels = {};
   std::shared_ptr<const void> rule = nullptr;  // The Rule, with the functor as it was when bound.
   bool changes_cell_type = false;
   Terms terms = {};  // The mask and the boundary, for a DistributedArray alone.
 
   Patch input(const Pass& pass, std::size_t layer) const {
-    return pass.patch(pass.inputs[layer], cells.layers[layer]);
+    return layer == 0 ? pass.grid(pass.inputs[0], cells.grid())
+                      : pass.patch(pass.inputs[layer], cells.layers[layer]);
   }
-  Patch output(const Pass& pass) const { return pass.patch(pass.output, cells.result); }
+  Patch output(const Pass& pass) const { return pass.grid(pass.output, cells.result); }
+
+  // How far so many levels read along each axis. A wall may reflect a read, so both sides count.
+  Point halo(Index levels) const {
+    const auto along = [&](int low) {
+      return halo_width(larger(reads.reach[low], reads.reach[low + 1]), levels);
+    };
+    return {along(0), along(2), along(4)};
+  }
+
+  // The cells that read nothing beyond a face.
+  Box inner() const {
+    return {{reads.reach[0], reads.reach[2], reads.reach[4]},
+            domain.extent - Point{reads.reach[1], reads.reach[3], reads.reach[5]}};
+  }
 };
 
 }  // namespace pskel::detail

@@ -8,6 +8,7 @@
 #include "pskel/containers/slot.hpp"
 #include "pskel/engines/pass.hpp"
 #include "pskel/engines/surroundings.hpp"
+#include "pskel/engines/updates.hpp"
 #include "pskel/engines/weighted_sum.hpp"
 
 namespace pskel::detail {
@@ -24,6 +25,25 @@ template <class First, class Rest, class Cell>
 inline constexpr bool has_any_ghost<Chain<First, Rest>, Cell> =
     // NOLINTNEXTLINE(misc-redundant-expression): two stages may be of one type.
     has_any_ghost<First, Cell> || has_any_ghost<Rest, Cell>;
+
+template <class Mask, class Functor, class Update, class Cell>
+inline constexpr bool has_any_ghost<DeclaredStage<Mask, Functor, Update>, Cell> =
+    HasGhost<Functor, Cell>;
+
+// Calls a functor with its first few arguments alone.
+template <class Taken>
+struct CallWith;
+
+template <class... Taken>
+struct CallWith<LayerList<Taken...>> {
+  // NOLINTBEGIN(readability-identifier-naming): the name is nvcc's message, as in Rule.
+  template <class Result, class Functor, class... Rest>
+  PSKEL_FN PSKEL_FLAT static Result call(const Functor& functor_must_be_marked_PSKEL_FN,
+                                         Taken... taken, Rest... /*rest*/) {
+    PSKEL_INLINE_CALL return static_cast<Result>(functor_must_be_marked_PSKEL_FN(taken...));
+  }
+  // NOLINTEND(readability-identifier-naming)
+};
 
 // Every kernel is a template of Rule, so this namespace sets all of them apart.
 inline namespace PSKEL_BUILD {
@@ -47,6 +67,12 @@ struct Rule {
   // A functor that holds an Args or a View is not trivially copyable.
   static constexpr bool may_hold_tables = !std::is_trivially_copyable_v<Functor>;
 
+  template <int Stage>
+  using Declared = Declarations<LinkOf<Stage, Functor>, Mask, Cell>;
+  template <int Stage>
+  static constexpr Update update_at = Declared<Stage>::update;
+  static constexpr StepFacts facts = facts_of_step<Functor, Mask, Cell>();
+
   Functor functor;
   Mask mask;
   Slots<Cell, 2 * Mask::rank> constants;
@@ -54,24 +80,31 @@ struct Rule {
 
   // The new value of one cell. Each engine has its own `source`, which knows where the cells lie.
   // The fast loops pass a stage that the compiler knows, so they keep only that stage's code.
-  template <Reading Way = Reading::by_index, int Stage = 0, class Source>
+  template <Reading Way = Reading::by_index, std::uint8_t Detours = 0, int Stage = 0, class Source>
   PSKEL_FN PSKEL_FLAT Result update(const Source& source, int stage,
-                                    unsigned* has_strayed = nullptr) const {
+                                    unsigned* has_strayed = nullptr, WordSet veiled = 0) const {
     if constexpr (Stage + 1 < stages) {
-      if (stage != Stage) return update<Way, Stage + 1>(source, stage, has_strayed);
+      if (stage != Stage)
+        return update<Way, Detours, Stage + 1>(source, stage, has_strayed, veiled);
     }
-    Fence fence{};
+    using Own = typename Declared<Stage>::MaskType;
+    constexpr bool is_lopsided = is_lopsided_mask<Own>;
+    int radius = 0;
+    bool is_star = false;
     if constexpr (has_static_mask) {
-      fence = {Mask::radius, Mask::is_star};
+      radius = Own::radius;
+      is_star = Own::is_star;
     } else {
-      fence = {mask.radius(), footprint_of(mask).is_star};
+      radius = mask.radius();
+      is_star = footprint_of(mask).is_star;
     }
     return call<Stage>(
-        Neighbours<Cell, rank>{guarded(source.template surroundings<GridLayer>(), has_strayed),
-                               fence.radius, fence.is_star, Way},
+        Neighbours<Cell, rank>{
+            guarded<Stage>(source.template surroundings<GridLayer>(), has_strayed, veiled), radius,
+            is_star, is_lopsided, Way, Detours},
         Neighbours<typename FieldLayers::Cell, rank>{
-            guarded(source.template surroundings<FieldLayers>(), has_strayed), fence.radius,
-            fence.is_star, Way}...);
+            guarded<Stage>(source.template surroundings<FieldLayers>(), has_strayed, 0), radius,
+            is_star, is_lopsided, Way, Detours & Detour::folded}...);
   }
 
   // What the grid holds at a site beyond any walls. `cells` has those inside them, and along a
@@ -85,7 +118,7 @@ struct Rule {
       source = source.with(axis, domain.map(axis, site[axis]));
       if (domain.edges[face].is_constant) constant_face = face;
     }
-    Cell value = constant_face >= 0 ? constants[constant_face] : cells.at<Cell>(source);
+    Cell value = constant_face >= 0 ? constants[constant_face] : cells.load<Cell>(source);
 
     if constexpr (has_ghost) {
       const Place place = place_of(domain.position(site), domain.grid_extent, moment.step);
@@ -100,12 +133,22 @@ struct Rule {
   }
 
  private:
-  template <class T>
-  PSKEL_INLINE const Surroundings<T>* guarded(Surroundings<T>&& cells,
-                                              unsigned* has_strayed) const {
+  template <int Stage, class T>
+  PSKEL_INLINE const Surroundings<T>* guarded(Surroundings<T>&& cells, unsigned* has_strayed,
+                                              WordSet veiled) const {
     cells.alarm = &alarm;
     cells.has_strayed = has_strayed;
-    if constexpr (!has_static_mask) cells.mask_entries = mask.size();
+    cells.veiled = veiled;
+    using Own = typename Declared<Stage>::MaskType;
+    if constexpr (!has_static_mask) {
+      cells.mask_entries = mask.size();
+      cells.fence = fence_of(footprint_of(mask), mask.radius());
+    } else if constexpr (is_lopsided_mask<Own>) {
+      constexpr Fence fence = Fence::of(footprint_of(Own{}));
+      cells.mask_entries = Fault::reach_mask;
+      cells.fence = fence;
+    }
+    if (is_declared<LinkOf<Stage, Functor>>) cells.mask_entries = Fault::first_stage_mask - Stage;
     return &cells;
   }
 
@@ -116,6 +159,9 @@ struct Rule {
     [[maybe_unused]] const auto& functor_must_be_marked_PSKEL_FN = stage_of<Stage>(functor);
     if constexpr (sums_entries) {
       return sum_entries<Result>(views..., mask);
+    } else if constexpr (is_declared<LinkOf<Stage, Functor>>) {
+      using Taken = ArgumentsTaken<StageOf<Stage, Functor>, Views...>;
+      return CallWith<Taken>::template call<Result>(stage_of<Stage>(functor), views...);
     } else if constexpr (has_static_mask) {
       PSKEL_INLINE_CALL return static_cast<Result>(functor_must_be_marked_PSKEL_FN(views...));
     } else {

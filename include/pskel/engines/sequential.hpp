@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pskel/engines/boundary_source.hpp"
+#include "pskel/engines/promises.hpp"
 
 namespace pskel::detail {
 
@@ -21,13 +22,21 @@ PSKEL_INLINE typename Rule::Result next_value(const Rule& rule, const Pass& pass
 
 // One level of the cells in `box`, from the pass's inputs to its output.
 template <class Rule>
-void step_cells(const void* rule, const Pass& pass, const Box& box) {
-  using Result = typename Rule::Result;
+void step_cells(const void* erased_rule, const Pass& pass, const Box& box) {
+  const Rule& rule = *static_cast<const Rule*>(erased_rule);
+  const Patch output = pass.grid(pass.output, sizeof(typename Rule::Result));
   for (Index z = box.begin.z; z < box.end.z; ++z) {
     for (Index y = box.begin.y; y < box.end.y; ++y) {
       for (Index x = box.begin.x; x < box.end.x; ++x) {
-        const Result next = next_value(*static_cast<const Rule*>(rule), pass, {x, y, z});
-        if (pass.output != nullptr) pass.output_at<Result>({x, y, z}) = next;
+        const Point cell{x, y, z};
+        if constexpr (Rule::facts.updates > 0) {
+          if (pass.domain.updated.contains(cell)) {
+            check_promise<Reading::by_function>(rule, BoundarySource<Rule>{rule, pass, cell},
+                                                pass.start.stage, pass.domain.position(cell));
+          }
+        }
+        const typename Rule::Result next = next_value(rule, pass, cell);
+        if (pass.output != nullptr) output.store(cell, next);
       }
     }
   }

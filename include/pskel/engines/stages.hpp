@@ -5,12 +5,28 @@
 #include <type_traits>
 #include <utility>
 
+#include "pskel/engines/layers.hpp"
 #include "pskel/runtime/config.hpp"
 
 namespace pskel::detail {
 
 template <class First, class Rest>
 struct Chain;
+
+// A functor with a mask of its own. `Update` is what it promises to leave alone, or void.
+template <class OwnMask, class Functor, class Promise>
+struct DeclaredStage {
+  using Mask = OwnMask;
+  using Update = Promise;
+
+  Functor functor;
+};
+
+template <class Functor>
+inline constexpr bool is_declared = false;
+
+template <class Mask, class Functor, class Update>
+inline constexpr bool is_declared<DeclaredStage<Mask, Functor, Update>> = true;
 
 template <class Functor>
 inline constexpr int stage_count = 1;
@@ -20,18 +36,56 @@ inline constexpr int stage_count<Chain<First, Rest>> = stage_count<First> + stag
 
 // A chain within a chain counts as its stages.
 template <int Number, class Functor>
-PSKEL_INLINE constexpr auto& stage_of(Functor& functor) {
+PSKEL_INLINE constexpr auto& link_of(Functor& functor) {
   if constexpr (stage_count<std::remove_const_t<Functor>> == 1) {
     return functor;
   } else if constexpr (Number < stage_count<decltype(functor.first)>) {
-    return stage_of<Number>(functor.first);
+    return link_of<Number>(functor.first);
   } else {
-    return stage_of<Number - stage_count<decltype(functor.first)>>(functor.rest);
+    return link_of<Number - stage_count<decltype(functor.first)>>(functor.rest);
+  }
+}
+
+// A stage as it stands in the chain, with its declarations if it has any.
+template <int Number, class Functor>
+using LinkOf = std::remove_cvref_t<decltype(link_of<Number>(std::declval<Functor&>()))>;
+
+// The user's own functor in it.
+template <int Number, class Functor>
+PSKEL_INLINE constexpr auto& stage_of(Functor& functor) {
+  if constexpr (is_declared<LinkOf<Number, Functor>>) {
+    return link_of<Number>(functor).functor;
+  } else {
+    return link_of<Number>(functor);
   }
 }
 
 template <int Number, class Functor>
 using StageOf = std::remove_reference_t<decltype(stage_of<Number>(std::declval<Functor&>()))>;
+
+// The most of the arguments, from the first on, that a functor can be called with; or none.
+template <class Functor, class... Taken>
+constexpr auto arguments_taken(LayerList<Taken...> taken, LayerList<> /*rest*/) {
+  if constexpr (std::is_invocable_v<const Functor&, Taken&...>) {
+    return taken;
+  } else {
+    return LayerList<>{};
+  }
+}
+
+template <class Functor, class... Taken, class Next, class... Rest>
+constexpr auto arguments_taken(LayerList<Taken...> taken, LayerList<Next, Rest...> /*rest*/) {
+  using More =
+      decltype(arguments_taken<Functor>(LayerList<Taken..., Next>{}, LayerList<Rest...>{}));
+  if constexpr (std::is_same_v<More, LayerList<>>) {
+    return arguments_taken<Functor>(taken, LayerList<>{});
+  } else {
+    return More{};
+  }
+}
+
+template <class Functor, class... Arguments>
+using ArgumentsTaken = decltype(arguments_taken<Functor>(LayerList<>{}, LayerList<Arguments...>{}));
 
 template <class First, class Rest>
 struct Chain {

@@ -18,6 +18,22 @@ struct Whereabouts {
 #endif
 };
 
+// Where the boundary sends an x that is beyond the ends of a row, by less than the row's length.
+struct Fold {
+  struct End {
+    Index last = 0;   // The row's own cell at this end.
+    Index image = 0;  // Where the cell after that is sent.
+    Index slope = 0;  // Each further one is sent this much further.
+  };
+  End low{INT64_MIN / 2};
+  End high{INT64_MAX / 2};
+
+  __attribute__((always_inline)) Index operator()(Index x) const {
+    if (x < low.last) return low.image + (low.last - 1 - x) * low.slope;
+    return x > high.last ? high.image + (x - high.last - 1) * high.slope : x;
+  }
+};
+
 template <class T>
 struct Surroundings {
   Patch patch;  // Its origin is the cell being updated.
@@ -30,27 +46,82 @@ struct Surroundings {
   // For a read outside the mask.
   Whereabouts whereabouts = {};
   const Alarm* alarm = nullptr;
-  int mask_entries = -1;  // Of a run-time Mask.
+  int mask_entries = Fault::static_mask;
   unsigned* has_strayed = nullptr;
+  Fence fence = {};
+
+  // For each Detour. The centre lies `row_offset` and `column` cells from the first of `words`.
+  const std::byte* const* words = nullptr;
+  Index row_offset = 0;
+  Index column = 0;
+  const Fold* fold = nullptr;
+  WordSet veiled = 0;
 
   PSKEL_INLINE static Surroundings around(const T* centre, Strides strides, Place place,
                                           Seam seam = {}, Whereabouts where = {}) {
     return {{const_cast<T*>(centre), {}, strides, seam}, place, nullptr, nullptr, where};
   }
 
-  [[noreturn]] PSKEL_INLINE void refuse(int rank, Point offset, Fence fence) const {
+  [[noreturn]] PSKEL_INLINE void refuse(int rank, Point offset, int radius, bool is_star) const {
     Point cell{place.x, place.y, place.z};
 #ifdef __CUDA_ARCH__
     const auto [x, y, z] = whereabouts.cell;
     if (whereabouts.domain != nullptr) cell = Whereabouts::position(whereabouts.domain, x, y, z);
 #endif
-    alarm->raise(
-        {Fault::outside_mask, rank, offset, cell, fence.radius, fence.is_star, mask_entries});
+    alarm->raise({Fault::outside_mask, rank, offset, cell, radius, is_star, mask_entries});
   }
 
-  PSKEL_INLINE T read(Point offset, Reading way) const {
+  PSKEL_INLINE T read(Point offset, Reading way, [[maybe_unused]] std::uint8_t detours) const {
+#ifndef __CUDA_ARCH__
+    const bool is_centre = (offset.x | offset.y | offset.z) == 0;
+    if ((detours & Detour::folded) != 0 && offset.x != 0) {
+      offset.x = (*fold)(column + offset.x) - column;
+    }
+    if constexpr (words_in<T>.count > 0) {
+      const WordSet hidden = (detours & Detour::veiled) != 0 && !is_centre ? veiled : 0;
+      if ((detours & Detour::split) != 0) return gather(offset, hidden, WordNumbers<T>{});
+      if ((detours & Detour::veiled) != 0)
+        return veil(whole(offset, way), hidden, WordNumbers<T>{});
+    }
+#endif
+    return whole(offset, way);
+  }
+
+ private:
+  PSKEL_INLINE T whole(Point offset, Reading way) const {
     if (way == Reading::by_function) return reader(context, offset.x, offset.y, offset.z);
     return patch.at<T>(offset);
+  }
+
+  // A hidden word reads as all ones, which as a float is NaN.
+  template <int Number>
+  __attribute__((always_inline)) static auto unless_hidden(typename WordOf<T, Number>::Bits bits,
+                                                           WordSet hidden) {
+    return (hidden >> Number & 1) != 0 ? static_cast<decltype(bits)>(-1) : bits;
+  }
+
+  // The compiler drops the loads of the words that the functor does not use.
+  template <int... Numbers>
+  __attribute__((always_inline)) T gather(Point offset, WordSet hidden,
+                                          std::integer_sequence<int, Numbers...> /*all*/) const {
+    const Index row =
+        (row_offset + patch.strides.offset({0, offset.y, offset.z})) * Index{sizeof(T)};
+    const Index x = column + offset.x;
+    Slots<T, 1> cell;
+    (WordOf<T, Numbers>::set(
+         cell[0], unless_hidden<Numbers>(WordOf<T, Numbers>::load(words[Numbers] + row +
+                                                                  x * WordOf<T, Numbers>::bytes),
+                                         hidden)),
+     ...);
+    return cell[0];
+  }
+
+  template <int... Numbers>
+  __attribute__((always_inline)) static T veil(T cell, WordSet hidden,
+                                               std::integer_sequence<int, Numbers...> /*all*/) {
+    (WordOf<T, Numbers>::set(cell, unless_hidden<Numbers>(WordOf<T, Numbers>::get(cell), hidden)),
+     ...);
+    return cell;
   }
 };
 

@@ -47,11 +47,27 @@
 #define PSKEL_SIMD_LOOP
 #endif
 
+// The same for a loop of just one vector, which a compiler would first unroll, and then not
+// vectorise. nvcc does not know GCC's pragma, but hands it on.
+#if defined(__clang__)
+#define PSKEL_ROLLED_LOOP _Pragma("clang loop unroll(disable)")
+#define PSKEL_ROLLED_SIMD_LOOP _Pragma("clang loop vectorize(enable) unroll(disable)")
+#elif defined(__CUDA_ARCH__)
+#define PSKEL_ROLLED_LOOP
+#define PSKEL_ROLLED_SIMD_LOOP
+#else
+#define PSKEL_ROLLED_LOOP _Pragma("GCC unroll 1")
+#define PSKEL_ROLLED_SIMD_LOOP PSKEL_ROLLED_LOOP
+#endif
+
 // Clang warns of each simd loop that it cannot vectorise, but many a sound functor makes one.
 #if defined(__clang__) && !defined(__NVCC__)
 #define PSKEL_BEGIN_SIMD_LOOPS \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wpass-failed\"")
 #define PSKEL_END_SIMD_LOOPS _Pragma("clang diagnostic pop")
+#elif defined(__NVCC__)
+#define PSKEL_BEGIN_SIMD_LOOPS _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1675")
+#define PSKEL_END_SIMD_LOOPS _Pragma("nv_diagnostic pop")
 #else
 #define PSKEL_BEGIN_SIMD_LOOPS
 #define PSKEL_END_SIMD_LOOPS

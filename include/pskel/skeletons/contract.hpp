@@ -52,6 +52,13 @@ enum class Mistake {
   wrong_ghost,
   misplaced_sum,
   chain_changes_cell,
+  stage_of_stages,
+  run_time_stage,
+  stage_too_wide,
+  not_an_update,
+  not_a_member,
+  hidden_member,
+  unlike_members,
 };
 
 // A member that cannot be called must not be ignored, which would give a wrong result in silence.
@@ -127,6 +134,62 @@ constexpr Mistake find_mistake() {
   }
 }
 
+template <class Cell, class Other>
+constexpr Mistake find_update_mistake(const Other* /*update*/) {
+  return std::is_void_v<Other> ? Mistake::none : Mistake::not_an_update;
+}
+
+template <class Cell, auto... Members>
+constexpr Mistake find_update_mistake(const InPlace<Members...>* /*update*/) {
+  if constexpr (sizeof...(Members) == 0 || !(HasMember<Cell, Members> && ...)) {
+    return Mistake::not_a_member;
+  } else {
+    return (CanTellApart<Cell, Members> && ...) ? Mistake::none : Mistake::hidden_member;
+  }
+}
+
+template <class Cell, auto Now, auto Before>
+constexpr Mistake find_update_mistake(const Leapfrog<Now, Before>* /*update*/) {
+  if constexpr (std::is_same_v<decltype(Now), decltype(Before)>) {
+    if (Now != Before)
+      return find_update_mistake<Cell, Now, Before>(static_cast<InPlace<Now, Before>*>(nullptr));
+  }
+  return Mistake::unlike_members;
+}
+
+// A stage that can be called with no count of the layers is judged on all of them.
+template <class Functor, int Rank, class Result, class Cell, class... All, class... Taken>
+constexpr Mistake find_stage_mistake(LayerList<All...> /*all*/, LayerList<Taken...> /*taken*/) {
+  if constexpr (sizeof...(Taken) == 0) {
+    return find_mistake<Functor, Rank, Result, Cell, All...>();
+  } else {
+    return find_mistake<Functor, Rank, Result, Cell, Taken...>();
+  }
+}
+
+template <class Stage, class Mask, class Result, class Cell, class... Views>
+constexpr Mistake find_declared_mistake() {
+  using Own = typename Stage::Mask;
+  using Functor = decltype(Stage::functor);
+  if constexpr (stage_count<Functor> > 1 || is_declared<Functor>) {
+    return Mistake::stage_of_stages;
+  } else if constexpr (!is_static_mask<Own> || !is_static_mask<Mask>) {
+    return Mistake::run_time_stage;
+  } else if constexpr (Own::rank != Mask::rank ||
+                       !footprint_of(Own{}).lies_within(footprint_of(Mask{}))) {
+    return Mistake::stage_too_wide;
+  } else {
+    if (!std::is_void_v<typename Stage::Update> && !std::is_same_v<Result, Cell>) {
+      return Mistake::chain_changes_cell;
+    }
+    const Mistake in_update =
+        find_update_mistake<Cell>(static_cast<typename Stage::Update*>(nullptr));
+    if (in_update != Mistake::none) return in_update;
+    return find_stage_mistake<Functor, Mask::rank, Result, Cell>(
+        LayerList<Views...>{}, ArgumentsTaken<Functor, Views...>{});
+  }
+}
+
 template <class Functor, class Mask, class Result, class Cell, class... Fields>
 constexpr Mistake find_mistake_with() {
   constexpr int rank = Mask::rank;
@@ -136,6 +199,9 @@ constexpr Mistake find_mistake_with() {
         find_mistake_with<decltype(Functor::first), Mask, Cell, Cell, Fields...>();
     if (first != Mistake::none) return first;
     return find_mistake_with<decltype(Functor::rest), Mask, Cell, Cell, Fields...>();
+  } else if constexpr (is_declared<Functor>) {
+    return find_declared_mistake<Functor, Mask, Result, Cell, Neighbours<Cell, rank>,
+                                 Neighbours<Fields, rank>...>();
   } else if constexpr (is_static_mask<Mask>) {
     return find_mistake<Functor, rank, Result, Cell, Neighbours<Cell, rank>,
                         Neighbours<Fields, rank>...>();
@@ -178,6 +244,21 @@ constexpr bool check_functor() {
       "pskel: the functor's ghost must be public, and `Cell ghost(Cell, Face, Site) const`");
   static_assert(mistake != Mistake::chain_changes_cell,
                 "pskel: a chain's stages share one cell type, which its output must have too");
+  static_assert(mistake != Mistake::stage_of_stages,
+                "pskel: stage takes one plain functor: put the stages in the chain");
+  static_assert(mistake != Mistake::run_time_stage,
+                "pskel: a stage, and its Stencil, need masks that are known at compile time");
+  static_assert(mistake != Mistake::stage_too_wide,
+                "pskel: a stage's mask must have the rank of the Stencil's, and lie within it");
+  static_assert(mistake != Mistake::not_an_update,
+                "pskel: a stage's update must be in_place<...> or leapfrog<...>");
+  static_assert(mistake != Mistake::not_a_member,
+                "pskel: an update names members of the grid's cell, as in in_place<&Cell::member>");
+  static_assert(mistake != Mistake::hidden_member,
+                "pskel: an update needs a plain struct of up to 64 numbers, with no union, pointer "
+                "or bit-field");
+  static_assert(mistake != Mistake::unlike_members,
+                "pskel: leapfrog takes two different members of one type");
   return mistake == Mistake::none;
 }
 

@@ -169,6 +169,7 @@ class Stencil {
     detail::Program program = detail::blank_program(run, detail::footprint_of(mask),
                                                     detail::Access::edges(boundary), Rule::stages);
     program.kernels = detail::compile_kernels<Rule, Purpose>();
+    if constexpr (Rule::has_static_mask) program.reads = Rule::facts.reads;
     program.rule = detail::copy_functor<Rule>(&rule);
     program.changes_cell_type = !std::is_same_v<Cell, Result>;
     return program;

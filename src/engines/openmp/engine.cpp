@@ -1,8 +1,9 @@
 // The CPU's engines. `loop` takes a pass on the calling thread, and the others share out its tiles.
 #include <atomic>
 
+#include "engines/openmp/leaning.hpp"
+#include "engines/openmp/ring_worker.hpp"
 #include "engines/openmp/team.hpp"
-#include "engines/openmp/worker.hpp"
 #include "engines/recording.hpp"
 
 namespace pskel::detail {
@@ -14,9 +15,15 @@ class CpuEngine final : public Engine {
 
   void prepare(const Plan& plan) override {
     for (const Schedule& schedule : plan) {
-      if (schedule.engine != EngineKind::rings) continue;
-      const std::size_t bytes = schedule.threads * RingLayout(program_, schedule).bytes();
-      if (bytes > rings_.bytes()) rings_ = Allocation(Space::host, bytes);
+      if (schedule.engine == EngineKind::loop) continue;
+      const std::size_t bytes = schedule.threads * (schedule.engine == EngineKind::rings
+                                                        ? RingLayout(program_, schedule).bytes()
+                                                        : ApronLayout(program_).bytes());
+      if (bytes > memory_.bytes()) memory_ = Allocation(Space::host, bytes);
+      if (schedule.engine == EngineKind::leaning && program_.kernels.leapfrog.before != 0 &&
+          !leapfrog_) {
+        leapfrog_ = std::make_unique<Leapfrogging>(program_);
+      }
     }
   }
 
@@ -26,16 +33,20 @@ class CpuEngine final : public Engine {
       program_.kernels.step_cells(rule_.functor(), pass, pass.target);
       return record(pass, 1, pass.target, program_.output(pass));
     }
+    std::optional<LeaningPass> leaning;
+    if (schedule.engine == EngineKind::leaning)
+      leaning.emplace(program_, schedule, pass, leapfrog_.get());
     const Tiling tiles(pass.target, schedule.tile);
     std::atomic<Index> next_tile = 0;
     in_team(schedule.threads, pass.flushes_denormals, [&] {
       Sweeper sweeper(program_, rule_.functor(), schedule, pass);
-      if (schedule.engine == EngineKind::rows) {
-        for_own_share(tiles.count(), [&](Index tile) { step_tile(sweeper, tiles[tile]); });
-        return;
+      if (schedule.engine != EngineKind::rings) {
+        GridWorker worker(sweeper, memory_, omp_get_thread_num());
+        if (leaning) return leaning->work(worker);
+        return for_own_share(tiles.count(), [&](Index tile) { worker.step(tiles[tile]); });
       }
       // These tiles are few and large, so a thread takes the next one when it is free.
-      RingWorker worker(sweeper, schedule, rings_, omp_get_thread_num());
+      RingWorker worker(sweeper, schedule, memory_, omp_get_thread_num());
       for (Index tile = next_tile++; tile < tiles.count(); tile = next_tile++) {
         worker.advance(tiles[tile]);
       }
@@ -45,7 +56,8 @@ class CpuEngine final : public Engine {
  private:
   const Program& program_;
   const Binding& rule_;
-  Allocation rings_;
+  Allocation memory_;  // The threads' rings or aprons.
+  std::unique_ptr<Leapfrogging> leapfrog_;
 };
 
 }  // namespace

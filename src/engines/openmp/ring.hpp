@@ -11,22 +11,30 @@
 
 namespace pskel::detail {
 
+// The halo of so many levels. It has a slice a level at least, so that no slice is written over
+// while it is its own neighbour.
+inline Point ring_halo(const Program& program, int levels) {
+  const Point halo = program.halo(levels);
+  const int axis = program.domain.rank - 1;
+  return axis == 0 ? halo : halo.with(axis, larger<Index>(halo[axis], levels));
+}
+
 // The sizes of the rings for one schedule. The planner and the engine both work from these.
 struct RingLayout {
   RingLayout(const Program& program, const Schedule& schedule)
       : sizes(program.cells),
         axis(program.domain.rank == 3 ? 2 : 1),
-        reach(program.domain.halo(1)[axis]),
+        reach(ring_halo(program, 1)[axis]),
         shift(axis == 2 ? reach : reach + (program.domain.rank == 2 ? schedule.rows_together : 1)),
-        row_shift(axis != 2 ? 0 : 1 + (program.domain.is_star ? 0 : reach)),
-        margin(program.domain.halo(schedule.levels)),
+        row_shift(axis != 2 ? 0 : 1 + (program.domain.is_star ? 0 : program.halo(1).y)),
+        margin(ring_halo(program, schedule.levels)),
         level_slots(program.domain.rank == 1 ? 0 : reach + shift),
         grid_slots(program.domain.rank == 1 ? 2 : schedule.levels * level_slots + schedule.batch),
         field_slots(margin[axis] + reach + schedule.batch) {
     margin.x = align_up(margin.x, 16);
 
-    // Each level lies `row_shift` rows before the last, and has `reach` fewer at its start.
-    const Index headroom = schedule.levels * larger<Index>(row_shift - reach, 0);
+    // Each level lies `row_shift` rows before the last, and has a halo's fewer at its start.
+    const Index headroom = schedule.levels * larger<Index>(row_shift - program.halo(1).y, 0);
     const Index rows = schedule.tile.y + 2 * margin.y + headroom;
     margin.y += headroom;
 
@@ -51,7 +59,7 @@ struct RingLayout {
 
   const CellSizes& sizes;
   int axis;     // Slices follow each other along this axis. A 1D tile is a single slice.
-  Index reach;  // The mask's radius along it.
+  Index reach;  // One level's halo along it.
   Index shift;  // A new slice overwrites the one this far back in the level before.
 
   // A new plane overwrites one that is still being read, so it stays this many rows behind. In that

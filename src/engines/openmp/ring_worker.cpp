@@ -1,6 +1,7 @@
+#include "engines/openmp/ring_worker.hpp"
+
 #include <cstring>
 
-#include "engines/openmp/worker.hpp"
 #include "engines/recording.hpp"
 
 namespace pskel::detail {
@@ -24,7 +25,7 @@ RingWorker::RingWorker(Sweeper& sweeper, const Schedule& schedule, const Allocat
 
 // The cells that a level must hold: those that the later steps will reach from the tile.
 Box RingWorker::region(int level) const {
-  return tile_.grown(domain_.halo(pass_.levels - level)).within(domain_.present);
+  return tile_.grown(halo(pass_.levels - level)).within(domain_.present);
 }
 
 // A ring seen from `slot`, which holds a level's slice at `slice` along the axis.
@@ -38,24 +39,24 @@ Patch RingWorker::patch(std::size_t layer, int level, Index slot, Index slice) c
 void RingWorker::advance(const Box& tile) {
   tile_ = tile;
   const int axis = layout_.axis;
-  const Index halo = domain_.halo(pass_.levels)[axis];
+  const Index beyond = halo(pass_.levels)[axis];
 
   // A tile that meets no boundary reads its first level straight from memory. With fields it
   // cannot, since a sweep needs all its layers to have the same strides.
-  const Box reached = region(1).within(domain_.updated).grown(domain_.halo(1));
+  const Box reached = region(1).within(domain_.updated).grown(halo(1));
   reads_memory_ = layers_ == 1 && reached.within(domain_.whole()) == reached &&
                   region(1).within(domain_.whole()) == region(1);
   // Without level 0 the ring is shorter, and leaves more of the cache.
   rings_[0].use_slots(layout_.grid_slots - (reads_memory_ ? layout_.level_slots : 0));
 
-  for (Index front = tile.begin[axis] - halo; front < tile.end[axis] + halo; front += batch_) {
+  for (Index front = tile.begin[axis] - beyond; front < tile.end[axis] + beyond; front += batch_) {
     for (std::size_t layer = 0; layer < layers_ && !reads_memory_; ++layer)
       load(layer, front, front + batch_);
     if (domain_.rank > 1) look_ahead(front + batch_);
 
     for (int level = 1; level <= pass_.levels; ++level) {
       const Box all = region(level);
-      const Index first = front - domain_.halo(level)[axis];
+      const Index first = front - halo(level)[axis];
       const Index last = smaller(first + batch_, all.end[axis]);
       for (Index slice = larger(first, all.begin[axis]); slice < last;) {
         slice = advance_slices(level, all.with(axis, slice, last));
@@ -79,7 +80,7 @@ void RingWorker::look_ahead(Index front) {
   };
   for (std::size_t layer = 0; layer < layers_; ++layer)
     want(program_.input(pass_, layer), region(0), front);
-  want(program_.output(pass_), tile_, front - domain_.halo(pass_.levels)[axis]);
+  want(program_.output(pass_), tile_, front - halo(pass_.levels)[axis]);
 
   // Spread the requests over the sweeps, with a quarter to spare: each row's last is a short one.
   const Index sweeps = pass_.levels * (axis == 2 ? tile_.size().y : div_up(batch_, rows_together_));
@@ -90,7 +91,7 @@ void RingWorker::look_ahead(Index front) {
 // Copies slices from memory into a ring. A field does not change, so its halo comes with it.
 void RingWorker::load(std::size_t layer, Index first, Index last) {
   const Patch source = program_.input(pass_, layer);
-  const Box all = layer == 0 ? region(0) : region(1).grown(domain_.halo(1));
+  const Box all = layer == 0 ? region(0) : region(1).grown(halo(1));
   const int axis = layout_.axis;
 
   const auto load_row = [&](const Patch& ring, Index y, Index z) {
@@ -138,14 +139,14 @@ Index RingWorker::advance_slices(int level, Box cells) {
   const Patch output = is_last_level ? program_.output(pass_) : patch(0, level, slot, first);
   const Box readers = cells.within(domain_.updated);
   const Moment moment = moment_after(pass_.start.step, level - 1, domain_.stages);
-  if (const Box reached = readers.grown(domain_.halo(1));
+  if (const Box reached = readers.grown(halo(1));
       !readers.empty() && reached.within(domain_.present) != reached) {
-    sweeper_.fill_ghosts(inputs_[0], readers, moment);
+    sweeper_.fill_ghosts(inputs_[0], readers, halo(1), moment);
   }
   sweeper_.sweep(readers, inputs_.data(), output, moment);
   if (readers != cells) {
     for_each_box_around(readers, cells,
-                        [&](const Box& held) { keep_cells(held, inputs_[0], output); });
+                        [&](const Box& held) { copy_box(output, inputs_[0], held); });
   }
   if (pass_.recording.count > 0) record(pass_, level, cells.within(tile_), output);
   if (!is_last_level) rings_[0].repeat(slot, last - first);

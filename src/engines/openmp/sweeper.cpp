@@ -1,8 +1,6 @@
-#include <cstring>
-#include <utility>
+#include "engines/openmp/sweeper.hpp"
 
-#include "engines/openmp/worker.hpp"
-#include "engines/recording.hpp"
+#include <utility>
 
 namespace pskel::detail {
 
@@ -18,8 +16,10 @@ Sweeper::Sweeper(const Program& whose, const void* bound_rule, const Schedule& s
   sweep_.pairs_rows = schedule.rows_together > 1;
 }
 
-void Sweeper::sweep(const Box& cells, const Patch* inputs, const Patch& output, Moment moment) {
+void Sweeper::sweep(const Box& cells, const Patch* inputs, const Patch& output, Moment moment,
+                    bool folds) {
   if (cells.empty()) return;
+  folds_ = folds;
   sweep_.moment = moment;
   const Domain& domain = pass.domain;
   const Box unrolled{domain.origin + cells.begin, domain.origin + cells.end};
@@ -60,80 +60,65 @@ void Sweeper::sweep_one_period(const Box& cells, Point position, const Patch* in
   }
   sweep_.seam = {inputs[0].origin.z + inputs[0].seam.plane - cells.begin.z, inputs[0].seam.lap};
   sweep_.input_strides = inputs[0].strides;
-  sweep_.output = {output.address(cells.begin), {}, output.strides};
+  sweep_.output = output.moved(Point{} - cells.begin);
   sweep_.first = position;
   sweep_.size = cells.size();
+  place_ends(cells);
+  for (int number = 0; inputs[0].words != nullptr && number < inputs[0].words->count; ++number) {
+    sweep_.input_words[number] = inputs[0].address(cells.begin, inputs[0].words->list[number]);
+    if (output.cells == nullptr) continue;
+    sweep_.output_words[number] = output.address(cells.begin, output.words->list[number]);
+  }
 
   const Index rows = sweep_.size.y * sweep_.size.z;
   Index rows_done = 0;
   if (audit_ == nullptr) {
-    rows_done = kernel_(rule, sweep_, sweep_.output.cells, sweep_.output.cells);
+    rows_done = call(kernel_);
   } else if (call(audit_, Checking::audit) == rows) {
-    rows_done = call(kernel_, Checking::done);
+    rows_done = output.cells != nullptr ? call(kernel_, Checking::done) : rows;
   }
   if (rows_done < rows) program.kernels.sweep_with_care(rule, sweep_, rows_done);
   if (sweep_.failure) std::rethrow_exception(std::exchange(sweep_.failure, nullptr));
 }
 
-Index Sweeper::call(SweepKernel kernel, Checking way) {
-  const CheckingScope scope(way);
-  return kernel(rule, sweep_, sweep_.output.cells, sweep_.output.cells);
+// Columns count from the box's first.
+void Sweeper::place_ends(const Box& cells) {
+  const Box middle = folds_ ? cells.within(program.inner()) : cells;
+  sweep_.middle_begin = smaller(middle.begin.x, cells.end.x) - cells.begin.x;
+  sweep_.middle_end = middle.end.x - cells.begin.x;
+  const auto end_at = [&](Index last, Index outwards) {
+    const Index image = pass.domain.map(0, last + outwards);
+    return Fold::End{last - cells.begin.x, image - cells.begin.x,
+                     pass.domain.map(0, last + 2 * outwards) - image};
+  };
+  sweep_.fold = folds_ ? Fold{end_at(0, -1), end_at(pass.domain.extent.x - 1, 1)} : Fold{};
 }
 
-void Sweeper::fill_ghosts(const Patch& patch, const Box& readers, Moment moment) const {
+Index Sweeper::call(SweepKernel kernel) {
+  void* const output = sweep_.output.cells != nullptr ? sweep_.output.address({}) : nullptr;
+  return kernel(rule, sweep_, output, output);
+}
+
+Index Sweeper::call(SweepKernel kernel, Checking way) {
+  const CheckingScope scope(way);
+  return call(kernel);
+}
+
+void Sweeper::fill_ghosts(const Patch& patch, const Box& readers, Point reach,
+                          Moment moment) const {
   const Domain& domain = pass.domain;
   for (int face = 0; face < 2 * domain.rank; ++face) {
-    const Box sites = ghosts_beyond(readers, face, domain.present, domain.halo(1), domain.is_star);
+    const Box sites = ghosts_beyond(readers, face, domain.present, reach, program.reads.is_star);
+    if (sites.empty()) continue;
     if (face >= 2 || program.kernels.has_ghost || domain.edges[face].is_constant) {
       program.kernels.fill_ghosts(rule, domain, patch, sites, moment);
       continue;
     }
     // The common case, kept fast: beyond a face of x, each column is a copy of another.
     for (Index x = sites.begin.x; x < sites.end.x; ++x) {
-      Patch source = patch;
-      source.origin.x += x - domain.map(0, x);
-      keep_cells(sites.with(0, x, x + 1), source, patch);
+      copy_box(patch, patch.moved({x - domain.map(0, x), 0, 0}), sites.with(0, x, x + 1));
     }
   }
-}
-
-void keep_cells(const Box& cells, const Patch& from, const Patch& to) {
-  const auto copy_rows = [&, from, to](auto bytes) {
-    for_each_point(cells.with(0, cells.begin.x, cells.begin.x + 1), [&](Point start) {
-      std::memcpy(to.address(start), from.address(start), bytes);
-    });
-  };
-  // Beside a face of x a row is a cell or two, and a copy of known size needs no call.
-  const std::size_t bytes = cells.size().x * to.cell_bytes;
-  if (bytes == 1) return copy_rows(std::integral_constant<std::size_t, 1>{});
-  if (bytes == 4) return copy_rows(std::integral_constant<std::size_t, 4>{});
-  if (bytes == 8) return copy_rows(std::integral_constant<std::size_t, 8>{});
-  copy_rows(bytes);
-}
-
-void step_tile(Sweeper& sweeper, const Box& tile) {
-  const Program& program = sweeper.program;
-  const Pass& pass = sweeper.pass;
-  const Domain& domain = pass.domain;
-  const Patch output = program.output(pass);
-  std::array<Patch, most_layers> inputs;
-  for (std::size_t layer = 0; layer < program.cells.layers.size(); ++layer) {
-    inputs[layer] = program.input(pass, layer);
-  }
-
-  // A plane at a time, so that the cells beside the faces are still in the cache.
-  for (Index z = tile.begin.z; z < tile.end.z; ++z) {
-    const Box plane = tile.with(2, z, z + 1);
-    const Box updated = plane.within(domain.updated);
-    const Box fast = pass.checked ? Box{} : updated.within(domain.inner);
-    sweeper.sweep(fast, inputs.data(), output, pass.start);
-    for_each_box_around(fast, updated, [&](const Box& rest) {
-      program.kernels.step_cells(sweeper.rule, pass, rest);
-    });
-    for_each_box_around(updated, plane,
-                        [&](const Box& held) { keep_cells(held, inputs[0], output); });
-  }
-  record(pass, 1, tile, output);
 }
 
 }  // namespace pskel::detail

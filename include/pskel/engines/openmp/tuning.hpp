@@ -18,6 +18,14 @@ constexpr int rows_together_of(int rank, std::size_t cell_bytes, int mask_points
   return rank == 2 && cell_bytes <= 8 && mask_points <= 25 ? 2 : 1;
 }
 
+// The cells beside a face that are copied out together, with their halo. Past so many bytes, the
+// mask is so wide that it is cheaper to apply the boundary at each read.
+inline constexpr Point apron_tile{1024, 8, 1};
+inline constexpr double most_apron_bytes = 16 << 20;
+
+// A leaning tile's front, and its bands, go across an axis only if that has so many cells.
+inline constexpr Index least_leaning_extent = 16;
+
 // A thread of a map or a fold takes a stretch of cells at a time, and a fold's tree ends in leaves.
 // Neither depends on the count of threads, so the tree and its rounding do not.
 inline constexpr Index stretch_cells = 32'768;

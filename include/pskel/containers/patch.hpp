@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "pskel/containers/storage.hpp"
+#include "pskel/containers/words.hpp"
 
 namespace pskel::detail {
 
@@ -23,6 +24,10 @@ struct Patch {
   Seam seam = {};              // Its plane is counted from `origin`.
   std::size_t cell_bytes = 0;  // These two are for code that does not know the cell's type.
   Side side = Side::host;
+
+  // With these the rows are *split*: each lies where its structs would, but as one array for each
+  // word. So a grid changes its layout in place, a row at a time. Only the CPU reads them so.
+  const Words* words = nullptr;
 
   PSKEL_INLINE static Patch dense(const void* cells, const Box& box, std::size_t cell_bytes,
                                   Side side = Side::host) {
@@ -49,6 +54,54 @@ struct Patch {
   std::byte* address(Point cell) const {
     return static_cast<std::byte*>(cells) + offset(cell) * static_cast<Index>(cell_bytes);
   }
+
+  // Of one word, in either layout.
+  std::byte* address(Point cell, Word word) const {
+    if (words == nullptr) return address(cell) + word.offset;
+    return address(cell.with(0, origin.x)) + word.place * strides.row +
+           (cell.x - origin.x) * word.bytes;
+  }
+
+  Patch split(const Words* layout) const {
+    return {cells, origin, strides, seam, cell_bytes, side, layout};
+  }
+
+  // The same cells, each at a position that is further by `way`.
+  Patch moved(Point way) const {
+    return {cells, origin + way, strides, seam, cell_bytes, side, words};
+  }
+
+  // One cell, in either layout.
+  template <class T>
+  PSKEL_INLINE T load(Point cell) const {
+#ifndef __CUDA_ARCH__
+    if constexpr (words_in<T>.count > 1) {
+      if (words != nullptr) {
+        Slots<T, 1> value;
+        gather(cell, &value[0]);
+        return value[0];
+      }
+    }
+#endif
+    return at<T>(cell);
+  }
+
+  template <class T>
+  void store(Point cell, const T& value) const {
+    if (words_in<T>.count > 1 && words != nullptr) return scatter(cell, &value);
+    at<T>(cell) = value;
+  }
+
+  // The same, for a cell of any type.
+  void gather(Point cell, void* value) const;
+  void scatter(Point cell, const void* value) const;
 };
+
+// Copies cells on the host, on this thread, from either layout to either. Rows of structs go in
+// ascending order, which a ring relies on.
+void copy_box(const Patch& to, const Patch& from, const Box& cells);
+
+// The same for so many cells of a dense grid, counted in the order of memory, into structs.
+void copy_stretch(void* structs, const Patch& grid, Index first, Index count);
 
 }  // namespace pskel::detail
