@@ -20,12 +20,6 @@ PSKEL_FN constexpr float weight(int k) {
   return k == 4 ? 4.0F / 9 : k % 2 == 1 ? 1.0F / 9 : 1.0F / 36;
 }
 
-// GCC would leave a loop this long rolled, and the step would take three times as long.
-template <class Visit>
-PSKEL_FN void for_each_direction(const Visit& visit) {
-  visit(0), visit(1), visit(2), visit(3), visit(4), visit(5), visit(6), visit(7), visit(8);
-}
-
 struct StreamAndCollide {
   float omega;      // How far each step goes towards equilibrium.
   float lid_speed;  // In cells a step.
@@ -35,7 +29,7 @@ struct StreamAndCollide {
     float mass = 0;
     float flow_x = 0;
     float flow_y = 0;
-    for_each_direction([&](int k) {
+    for (int k = 0; k < 9; ++k) {
       // What would come from beyond a wall is this cell's own, bounced back. The lid drags it.
       const int dx = k % 3 - 1;
       const int dy = k / 3 - 1;
@@ -43,24 +37,25 @@ struct StreamAndCollide {
       const int y = f.y() - dy;
       const bool is_outside =
           (x | y | (f.width() - 1 - x) | (f.height() - 1 - y)) < 0;  // No branch.
-      const bool is_lid = y >= f.height();
-      const float bounced = f(0, 0).moving[8 - k] + (is_lid ? 6 * weight(k) * dx * lid_speed : 0);
+      const int is_lid = y >= f.height() ? 1 : 0;
+      const float bounced = f(0, 0).moving[8 - k];
       const float streamed = f(-dx, -dy).moving[k];
-      next.moving[k] = is_outside ? bounced : streamed;
+      // With arithmetic inside the choice, GCC would not vectorise.
+      next.moving[k] = (is_outside ? bounced : streamed) + 6 * weight(k) * dx * lid_speed * is_lid;
       mass += next.moving[k];
       flow_x += dx * next.moving[k];
       flow_y += dy * next.moving[k];
-    });
+    }
     const float u = flow_x / mass;
     const float v = flow_y / mass;
-    for_each_direction([&](int k) {
+    for (int k = 0; k < 9; ++k) {
       const int dx = k % 3 - 1;
       const int dy = k / 3 - 1;
       const float along = 3 * (dx * u + dy * v);
       const float balance =
           weight(k) * mass * (1 + along + along * along / 2 - 1.5F * (u * u + v * v));
       next.moving[k] += omega * (balance - next.moving[k]);
-    });
+    }
     return next;
   }
 };

@@ -47,9 +47,11 @@ void simulate(const wave::Survey& survey, const std::string& input,
   pskel::Array<Medium, Rank> medium = app::make_grid<Medium, Rank>(survey.padded_size());
   survey.fill(medium.span());
   const auto outside = static_cast<float>(survey.edges.constant.value_or(0));
+  const Propagate<Rank> propagate{survey.padded(survey.source), survey.pulse(settings.steps)};
+  constexpr auto mask = pskel::star<Rank, 2>;
   const pskel::Stencil sound(
-      pskel::star<Rank, 2>, survey.edges.boundary<Pressure, Rank>({outside, outside}),
-      Propagate<Rank>{survey.padded(survey.source), survey.pulse(settings.steps)}, medium);
+      mask, survey.edges.boundary<Pressure, Rank>({outside, outside}),
+      pskel::stage(mask, propagate, pskel::leapfrog<&Pressure::now, &Pressure::before>), medium);
 
   std::vector<pskel::Position<Rank>> points;
   for (const app::Place probe :

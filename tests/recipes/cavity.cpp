@@ -69,9 +69,12 @@ TEST_SUITE_BEGIN("recipes");
 
 TEST_CASE("a metal cavity rings at its lowest resonance") {
   const pskel::RunOptions options = test::on_device();
+  using pskel::in_place, pskel::stage, pskel::star_reach;
   const pskel::Array<Fields, 2> cavity(50, 30);
-  const pskel::Stencil maxwell(pskel::star<2, 1>, pskel::edge::constant(Fields{}),
-                               pskel::chain(Magnetic{}, Electric{{17, 11}}));
+  const pskel::Stencil maxwell(
+      pskel::star<2, 1>, pskel::edge::constant(Fields{}),
+      pskel::chain(stage(star_reach<0, 1, 0, 1>, Magnetic{}, in_place<&Fields::hx, &Fields::hy>),
+                   stage(star_reach<-1, 0, -1, 0>, Electric{{17, 11}}, in_place<&Fields::ez>)));
   pskel::Probes<Fields, 2> receivers({{31, 19}});
   maxwell.run(cavity, 4000, receivers, options);
   const std::vector<Fields>& trace = receivers.trace(0);
