@@ -34,6 +34,7 @@ void map_cells(const CellwiseKernels& kernels, const void* functor, Operands ope
   in_team(threads_for(operands.count, venue.threads), venue.flushes_denormals, [&] {
     Operands own = operands;
     std::vector<Allocation> copies;
+    copies.reserve(venue.split_inputs.size());
     for (const SplitInput& input : venue.split_inputs) {
       copies.emplace_back(Space::host, smaller(stretch_cells, operands.count) * input.cell_bytes);
     }

@@ -43,7 +43,7 @@ constexpr WordSet words_of_member() {
     const Cell cell = std::bit_cast<Cell>(marked);
     const auto seen = std::bit_cast<std::array<unsigned char, sizeof(Type)>>(cell.*Member);
     int marks = 0;
-    for (std::size_t byte = 0; byte < sizeof(Type); ++byte) {
+    for (std::size_t byte = 0; byte < seen.size(); ++byte) {
       if (has_value_at<Wrapped<Type>>[byte]) marks += seen[byte];
     }
     if (marks != 0 && marks != word.bytes) return 0;
