@@ -6,12 +6,16 @@
 
 namespace pskel::detail {
 
+// For a cell whose whole mask lies in the grid.
+template <class Rule>
+PSKEL_FLATTENED typename Rule::Result inner_value(const Rule& rule, const Pass& pass, Point cell) {
+  return rule.update(inner_source<Rule::rank>(pass, cell), pass.start.stage);
+}
+
 template <class Rule>
 PSKEL_INLINE typename Rule::Result next_value(const Rule& rule, const Pass& pass, Point cell) {
   const Domain& domain = pass.domain;
-  if (domain.inner.contains(cell) && !pass.checked) {  // Its whole mask lies in the grid.
-    return rule.update(inner_source<Rule::rank>(pass, cell), pass.start.stage);
-  }
+  if (domain.inner.contains(cell) && !pass.checked) return inner_value(rule, pass, cell);
   if constexpr (std::is_same_v<typename Rule::Cell, typename Rule::Result>) {
     using Own = Layer<typename Rule::Cell, 0>;
     if (!domain.updated.contains(cell)) return pass.input_at<Own>(cell);  // A fixed face holds it.

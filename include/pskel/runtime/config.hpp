@@ -19,6 +19,13 @@
 #define PSKEL_FLAT inline
 #endif
 
+// For code of both devices that calls a functor. Left as a call, one ran at a quarter of the speed.
+#if defined(__clang__) || defined(__CUDA_ARCH__)
+#define PSKEL_FLATTENED PSKEL_INLINE
+#else
+#define PSKEL_FLATTENED PSKEL_FN inline __attribute__((flatten))
+#endif
+
 // Before a statement whose calls must be inlined. Clang's flatten reaches only one call deep, and
 // it counts checks that will vanish. A functor with a table, left as a call, ran 100 times slower.
 #if defined(__clang__) && !defined(__NVCC__)
