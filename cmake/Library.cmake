@@ -51,7 +51,8 @@ target_compile_options(pskel PRIVATE ${PSKEL_LIBRARY_FLAGS})
 target_link_libraries(pskel PUBLIC OpenMP::OpenMP_CXX PRIVATE Threads::Threads)
 
 # What a functor needs to be vectorised. GCC would leave a loop over a cell's members rolled, and a
-# cell of seven floats then ran at a ninth of the speed. No attribute can set either.
+# cell of seven floats then ran at a ninth of a hand-written loop's speed. No attribute can set
+# either.
 set(PSKEL_UNROLL_FLAG --param=max-completely-peeled-insns=4000)
 target_compile_options(pskel INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>"
