@@ -25,3 +25,30 @@ double use(const pskel::Array<float, Rank>& grid) {
 template double use(const pskel::Array<float, 1>&);
 template double use(const pskel::Array<float, 2>&);
 template double use(const pskel::Array<float, 3>&);
+
+// These take the volume kernels.
+struct Wave {
+  float now;
+  float before;
+};
+
+struct Leap {
+  PSKEL_FN Wave operator()(pskel::Neighbours<Wave, 3> u) const {
+    return {u(-3, 0, 0).now + u(0, 0, 3).now - u(0, 0, 0).before, u(0, 0, 0).now};
+  }
+};
+
+struct Populations {
+  float f[9];
+};
+
+struct Streaming {
+  PSKEL_FN Populations operator()(pskel::Neighbours<Populations, 3> u) const { return u(1, 1, -1); }
+};
+
+void use(const pskel::Array<Wave, 3>& waves, const pskel::Array<Populations, 3>& flow) {
+  constexpr auto wide = pskel::star<3, 3>;
+  const auto leap = pskel::stage(wide, Leap{}, pskel::leapfrog<&Wave::now, &Wave::before>);
+  pskel::Stencil(wide, pskel::edge::clamp, leap).run(waves, 10);
+  pskel::Stencil(pskel::box<3, 1>, pskel::edge::clamp, Streaming{}).run(flow, 10);
+}

@@ -73,7 +73,8 @@ endif()
 
 add_app(pskel-bench bench/heat_cases.cpp bench/weight_cases.cpp bench/model_cases.cpp
   bench/line_and_volume_cases.cpp bench/skeleton_cases.cpp bench/fdtd_cases.cpp
-  bench/scale_cases.cpp bench/wave_cases.cpp bench/flow_cases.cpp bench/scalar_cases.cpp)
+  bench/scale_cases.cpp bench/wave_cases.cpp bench/flow_cases.cpp bench/scalar_cases.cpp
+  bench/species_cases.cpp)
 target_sources(pskel-bench PRIVATE bench/main.cpp bench/measure.cpp bench/table.cpp
   bench/transfers.cpp bench/files.cpp)
 

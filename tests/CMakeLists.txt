@@ -12,21 +12,20 @@ pskel_enable_warnings(pskel-test-support)
 add_test_program(pskel-tests
   differential/lines_and_volumes.cpp differential/plane_numbers.cpp differential/plane_reads.cpp
   differential/masks.cpp differential/plane_structs.cpp differential/chains.cpp
-  differential/stages.cpp)
+  differential/stages.cpp skeletons/stages.cpp)
 add_together(pskel-tests skeletons boundaries runs endurance large refusals tuning plans beyond)
 add_together(pskel-tests skeletons masks convergence maps reductions watching faults)
 add_together(pskel-tests recipes cavity dam_break heated_slab ising poisson yee)
 # These run no Stencil on the GPU, so the host compiler builds them, which is faster.
 target_sources(pskel-tests PRIVATE
   containers/containers.cpp engines/plans.cpp
-  runtime/errors_and_log.cpp runtime/launch.cpp skeletons/host_functors.cpp
-  skeletons/stages.cpp)
+  runtime/errors_and_log.cpp runtime/launch.cpp skeletons/host_functors.cpp)
 
 foreach(suite runtime plans)
   add_suite(pskel-tests ${suite})
 endforeach()
 foreach(suite boundaries masks runs tuning refusals endurance large convergence watching maps
-              reductions recipes faults)
+              reductions recipes faults stages)
   add_suite(pskel-tests ${suite} sequential openmp cuda)
 endforeach()
 foreach(suite numbers structs reads ranks masks chains stages)
@@ -35,14 +34,13 @@ endforeach()
 add_suite(pskel-tests beyond cuda)
 add_suite(pskel-tests containers host cuda)
 add_suite(pskel-tests "host functors" sequential openmp)
-add_suite(pskel-tests stages sequential openmp)
 
 if(PSKEL_HAS_CUDA)
   target_sources(pskel-tests PRIVATE runtime/memory.cu runtime/own_kernel.cu runtime/thrust.cu)
 endif()
 add_suite(pskel-tests memory cuda)
 # The other tools take minutes over the thousands of threads that each fault ends.
-add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions" faults)
+add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions" faults stages)
 add_sanitized_ways(pskel-tests "differential*")
 
 if(PSKEL_APPS)

@@ -1,6 +1,7 @@
 // Measures each case beside a plain copy and a hand-written kernel, and checks its result.
 #include <algorithm>
 #include <iostream>
+#include <map>
 #include <pskel/pskel.hpp>
 #include <ranges>
 
@@ -36,8 +37,8 @@ void complete(bench::Settings& settings) {
 std::vector<bench::Case> choose_cases(const bench::Settings& settings, const std::string& names) {
   std::vector<bench::Case> all;
   for (const auto group :
-       {bench::wave_cases, bench::flow_cases, bench::scalar_cases, bench::heat_cases,
-        bench::weight_cases, bench::model_cases, bench::line_and_volume_cases,
+       {bench::wave_cases, bench::flow_cases, bench::scalar_cases, bench::species_cases,
+        bench::heat_cases, bench::weight_cases, bench::model_cases, bench::line_and_volume_cases,
         bench::skeleton_cases, bench::classic_cases}) {
     std::ranges::copy(group(), std::back_inserter(all));
   }
@@ -76,6 +77,16 @@ int main(int argc, char** argv) {
   flags.add_text("--cases", "NAMES", names, "The cases to run, with commas between; or else all");
   flags.add_count("--repeats", settings.repeats, "How often to time each thing");
   flags.add_number("--scale", settings.scale, "Multiplies each grid's extents");
+  flags.add("--edge", "RULE", "fixed", "The edges with which pskel is timed on the solvers",
+            [&](const std::string& name) {
+              const std::map<std::string, pskel::edge::Rule> rules{
+                  {"fixed", pskel::edge::fixed},
+                  {"periodic", pskel::edge::periodic},
+                  {"reflect", pskel::edge::reflect}};
+              if (!rules.contains(name))
+                throw pskel::Error("--edge must be fixed, periodic or reflect");
+              settings.solver_edge = rules.at(name);
+            });
   flags.add_switch("--tune", settings.tunes, "Also times each case with the plan that tune finds");
   flags.add_switch("--json", as_json, "Prints JSON in place of the table");
   flags.add_run_options(settings.options);

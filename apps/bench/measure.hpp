@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <pskel/containers/boundary.hpp>
 #include <pskel/planning/options.hpp>
 #include <string>
 #include <vector>
@@ -15,6 +16,7 @@ struct Settings {
   std::int64_t repeats = 5;
   double scale = 1;  // Multiplies every extent.
   bool tunes = false;
+  pskel::edge::Rule solver_edge = pskel::edge::fixed;  // The hand-written code keeps fixed ones.
 
   bool on_gpu() const { return options.device == pskel::Device::cuda; }
 };
@@ -63,6 +65,7 @@ struct Case {
 std::vector<Case> wave_cases();
 std::vector<Case> flow_cases();
 std::vector<Case> scalar_cases();
+std::vector<Case> species_cases();
 std::vector<Case> heat_cases();
 std::vector<Case> weight_cases();
 std::vector<Case> model_cases();

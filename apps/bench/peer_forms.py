@@ -60,13 +60,17 @@ def devito_form(options: dict[str, bool], cells: Grid, steps: int) -> RunAndFetc
     ]
     equation = devito.Eq(u.forward, update(u, neighbours), subdomain=grid.interior)
     operator = devito.Operator(equation, opt=("advanced", options))
+    return autotuned(operator, steps), lambda: numpy.array(u.data[steps % 2])
 
-    # The first run finds the block sizes, and the later ones keep them.
+
+def autotuned(operator: Any, steps: int) -> Callable[[], None]:
+    """The first run of a Devito operator finds the block sizes, and the later ones keep them."""
+    times = {"time_m": 0, "time_M": steps - 1}
     blocks: dict[str, int] = {}
 
     def run() -> None:
         if not blocks:
-            tuned = operator.arguments(time_M=steps - 1, autotune=("aggressive", "preemptive"))
+            tuned = operator.arguments(**times, autotune=("aggressive", "preemptive"))
             blocks.update(
                 {
                     name: size
@@ -74,10 +78,9 @@ def devito_form(options: dict[str, bool], cells: Grid, steps: int) -> RunAndFetc
                     if name.endswith("_size") and "blk" in name
                 }
             )
-            blocks["time_M"] = steps - 1
-        operator.apply(**blocks)
+        operator.apply(**times, **blocks)
 
-    return run, lambda: numpy.array(u.data[steps % 2])
+    return run
 
 
 def devito_forms(_rank: int) -> dict[str, Form]:

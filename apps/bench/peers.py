@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs 2D and 3D heat in pskel, and in each peer that is installed.
+"""Runs 2D and 3D heat, and 3D sound, in pskel, and in each peer that is installed.
 
 Devito and Halide run on the CPU; JAX and torch.compile on the GPU. Each peer is tried in several
 forms. Every form is checked against NumPy on a small grid, and the fastest one is reported.
@@ -20,9 +20,11 @@ from typing import Any
 
 import numpy
 
-from peer_forms import CPU_PEERS, GPU_PEERS, Form, Grid, heat_step
+from peer_forms import CPU_PEERS, GPU_PEERS, Form, Grid, Peers, heat_step
+from peer_sound import RADIUS, SOUND_PEERS, sound_after
 
-CASES = ("heat", "heat-3d")
+SOUND = "acoustic-3d"
+CASES = ("heat", "heat-3d", SOUND)
 CHECK_SHAPES = {2: (200, 300), 3: (70, 80, 90)}
 
 
@@ -30,15 +32,27 @@ def random_grid(shape: Sequence[int]) -> Grid:
     return 1 + numpy.random.default_rng(1).random(shape, dtype=numpy.float32)
 
 
-def check(form: Form, rank: int, steps: int) -> None:
-    """Compares the cells that no edge has reached, since one form leaves the edges out."""
-    expected = random_grid(CHECK_SHAPES[rank])
-    run, fetch = form(expected.copy(), steps)
-    run()
+def heat_after(cells: Grid, steps: int) -> Grid:
+    cells = cells.copy()
     for _ in range(steps):
-        expected[(slice(1, -1),) * rank] = heat_step(expected)
-    middle = (slice(steps, -steps),) * rank
-    numpy.testing.assert_allclose(fetch()[middle], expected[middle], atol=1e-5, rtol=0)
+        cells[(slice(1, -1),) * cells.ndim] = heat_step(cells)
+    return cells
+
+
+def check(form: Form, case: str, rank: int, steps: int) -> None:
+    """Compares the cells that no edge has reached, since some forms leave the edges out."""
+    start = random_grid(CHECK_SHAPES[rank])
+    steps, radius, after = (3, RADIUS, sound_after) if case == SOUND else (steps, 1, heat_after)
+    run, fetch = form(start.copy(), steps)
+    run()
+    middle = (slice(radius * steps, -radius * steps),) * rank
+    numpy.testing.assert_allclose(fetch()[middle], after(start, steps)[middle], atol=1e-5, rtol=0)
+
+
+def peers_of(case: str, device: str) -> Peers:
+    if case == SOUND:
+        return {} if device == "cuda" else SOUND_PEERS
+    return GPU_PEERS if device == "cuda" else CPU_PEERS
 
 
 def measure(form: Form, grid: Grid, steps: int, repeats: int) -> float:
@@ -67,7 +81,7 @@ def main() -> None:
     parser.add_argument("--device", choices=["openmp", "cuda"], default="openmp")
     parser.add_argument("--bench", default=Path(__file__).parents[2] / "build/bin/pskel-bench")
     parser.add_argument("--scale", type=float, default=1, help="multiplies each grid's extents")
-    parser.add_argument("--case", choices=CASES, help="one case, in place of both")
+    parser.add_argument("--case", choices=CASES, help="one case, in place of all")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     if not Path(arguments.bench).is_file():
@@ -80,13 +94,13 @@ def main() -> None:
         our_rate = ours["pskel"]["median"]
         steps = min(ours["steps"], 48 if grid.ndim == 2 else 24)
         print(f"{ours['name']} {ours['size']}: pskel {our_rate:.4g} Gcell/s", flush=True)
-        for name, forms_for in (GPU_PEERS if arguments.device == "cuda" else CPU_PEERS).items():
+        for name, forms_for in peers_of(ours["name"], arguments.device).items():
             if importlib.util.find_spec(name) is None:
                 print(f"  {name}: not installed")
                 continue
             rates = {}
             for label, form in forms_for(grid.ndim).items():
-                check(form, grid.ndim, steps)
+                check(form, ours["name"], grid.ndim, steps)
                 rates[label] = measure(form, grid, steps, arguments.repeats)
             version = importlib.metadata.version(name)
             best = max(rates.values())

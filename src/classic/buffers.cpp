@@ -44,7 +44,8 @@ Box computed_cells(const Call& call) {
 
 Box reached_from(const Box& cells, const Call& call, std::size_t steps) {
   const auto reach = static_cast<int>(smaller<std::size_t>(call.reach, INT32_MAX));
-  const Domain whole = make_domain({call.rank, call.input.extent}, {{reach}}, {});
+  const Domain whole =
+      make_domain({call.rank, call.input.extent}, {{reach, reach, reach, reach, reach, reach}}, {});
   return with_halo(whole, cells, static_cast<Index>(smaller<std::size_t>(steps, INT32_MAX)));
 }
 

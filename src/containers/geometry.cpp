@@ -1,5 +1,7 @@
 #include "pskel/containers/geometry.hpp"
 
+#include <array>
+
 #include "pskel/containers/fault.hpp"
 #include "pskel/runtime/convert.hpp"
 #include "pskel/runtime/error.hpp"
@@ -25,6 +27,15 @@ std::string to_string(const Shape& shape) { return join(shape.extent, shape.rank
 std::string to_string(Point point, int rank) { return text('(', join(point, rank, ", "), ')'); }
 
 void throw_fault(const Fault& fault) {
+  if (fault.kind == Fault::false_promise) {
+    const auto [breach, stage, byte] = fault.asked;
+    const std::array whats{
+        text("it used a neighbour's member that its update lets it read only at the centre"),
+        text("it changed the member at byte ", byte, ", which its update does not name"),
+        text("the result's `before`, at byte ", byte, ", is not the centre's `now`")};
+    throw ShapeError(text("stage ", stage, " broke its promise at the cell ",
+                          to_string(fault.context, fault.rank), ": ", whats.at(breach)));
+  }
   const std::string asked = to_string(fault.asked, fault.rank);
   if (fault.kind == Fault::outside_container) {
     throw ShapeError(text("the index ", asked, " is outside a container of ",

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "pskel/runtime/copy.hpp"
+#include "pskel/runtime/device.hpp"
 #include "pskel/runtime/error.hpp"
 #include "runtime/text.hpp"
 
@@ -29,7 +30,7 @@ Grid::Grid(Shape shape, std::size_t cell_bytes, Side home, void* borrowed)
 
 void* Grid::make_current(Side side, Transfers& transfers) {
   void* const cells = storage_.provide(side);
-  if (is_split()) lay_out(nullptr);
+  join(transfers.stream);
   if (current_ != only(opposite(side))) return cells;
   if (snapshot_.data() != nullptr) {
     // The caller's memory may have changed meanwhile too, so the host copy cannot be trusted.
@@ -130,8 +131,9 @@ void Grid::fetch_cell(Index offset, void* cell) {
   const auto at = [&](const void* cells) {
     return static_cast<const std::byte*>(cells) + offset * bytes;
   };
+  if (is_split(Side::device)) return fetch_split_cell_from_gpu(offset, cell);
   bool on_device = current_ == Current::device;
-  if (storage_.is_borrowed(Side::device) && !is_split()) {
+  if (storage_.is_borrowed(Side::device) && !is_split(Side::host)) {
     // The caller's memory is the truth, but for the cells that the host has changed.
     on_device = current_ != Current::host ||
                 (snapshot_.data() != nullptr &&
@@ -163,6 +165,25 @@ void Grid::adopt_spare(Side side, Transfers& transfers) {
   }
 }
 
+void* Grid::overlapping_spare(std::size_t slack, Transfers& transfers) {
+  const std::scoped_lock lock(mutex_);
+  if (storage_.slack() >= slack) return storage_.other_end();
+  spare_ = {};
+  // Where the GPU cannot hold the old memory beside the new, the cells go by way of the host.
+  if (storage_.cells(Side::device) != nullptr && free_device_memory() < 2 * storage_.bytes()) {
+    make_current(Side::host, transfers);
+    current_ = Current::host;
+    storage_.release_device();
+  }
+  storage_.widen(slack, transfers);
+  return storage_.other_end();
+}
+
+void Grid::adopt_overlapping_spare() {
+  const std::scoped_lock lock(mutex_);
+  storage_.move_to_other_end();
+}
+
 void Grid::release_spare() {
   const std::scoped_lock lock(mutex_);
   spare_ = {};
@@ -173,6 +194,7 @@ Allocation Grid::back_up(Transfers& transfers) {
   Allocation backup(Space::host, storage_.bytes());
   settle(transfers);
   const std::scoped_lock lock(mutex_);
+  if (is_split(Side::device)) join(transfers.stream);
   if (current_ != Current::device) {
     copy_stretch(backup.data(), host_cells(), 0, shape().extent.volume());
   } else {
@@ -201,7 +223,7 @@ std::shared_ptr<Grid> Grid::clone() {
   Transfers transfers;
   settle(transfers);
   const std::scoped_lock lock(mutex_);
-  if (is_split()) lay_out(nullptr);
+  join(transfers.stream);
   const Side side = current_ == Current::device ? Side::device : Side::host;
   auto copy = std::make_shared<Grid>(shape(), storage_.cell_bytes());
   copy_within(side, copy->overwrite(side), storage_.cells(side), storage_.bytes(),

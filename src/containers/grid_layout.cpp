@@ -2,12 +2,17 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <mutex>
+#include <span>
 
 #include "pskel/containers/grid.hpp"
+#include "pskel/runtime/check.hpp"
+#include "pskel/runtime/copy.hpp"
 #include "pskel/runtime/launch.hpp"
 #include "pskel/runtime/log.hpp"
+#include "runtime/cuda_api.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
@@ -26,6 +31,11 @@ std::size_t bytes_of_batch(const Storage& storage) {
                   allocation_alignment);
 }
 
+void log_change(bool splits, const Shape& shape) {
+  log_parts(LogLevel::debug, splits ? "splitting" : "joining", " the rows of a grid of ",
+            to_string(shape));
+}
+
 }  // namespace
 
 // As one plane, which has all the rows.
@@ -33,13 +43,12 @@ Patch Grid::host_cells() const {
   const Point extent = shape().extent;
   const Box rows{{}, {extent.x, extent.y * extent.z, 1}};
   return Patch::dense(storage_.cells(Side::host), rows, storage_.cell_bytes())
-      .split(is_split() ? words_.get() : nullptr);
+      .split(is_split(Side::host) ? words_.get() : nullptr);
 }
 
 // Each row is copied aside, and back in the other layout. With no words, that is structs.
 void Grid::lay_out(const Words* words) {
-  log_parts(LogLevel::debug, words != nullptr ? "splitting" : "joining", " the rows of a grid of ",
-            to_string(shape()));
+  log_change(words != nullptr, shape());
   const Patch from = host_cells();
   const Point extent = shape().extent;
   const Index rows = extent.y * extent.z;
@@ -53,11 +62,59 @@ void Grid::lay_out(const Words* words) {
     copy_box(from.split(words), Patch::dense(aside, cells, from.cell_bytes).split(from.words),
              cells);
   }
-  current_ = words != nullptr ? Current::split : Current::host;
+  current_ = words != nullptr ? Current::split_on_host : Current::host;
+}
+
+// It waits, since whoever asks next may use any stream.
+void Grid::lay_out_on_gpu(bool splits, StreamHandle stream) {
+  log_change(splits, shape());
+  const Point extent = shape().extent;
+  void* cells = storage_.provide(Side::device);
+  auto width = static_cast<int>(extent.x);
+  std::array<void*, 3> arguments{&cells, &width, &splits};
+  constexpr unsigned threads = 256;
+  check(cuda_api::launch({layout_kernel_,
+                          static_cast<unsigned>(extent.y * extent.z),
+                          {threads, 1, 1},
+                          width * storage_.cell_bytes(),
+                          stream},
+                         arguments.data()),
+        "changing a grid's layout");
+  current_ = splits ? Current::split_on_device : Current::device;
+  wait_for(stream);
+}
+
+void Grid::join(StreamHandle stream) {
+  if (is_split(Side::host)) lay_out(nullptr);
+  if (is_split(Side::device)) lay_out_on_gpu(false, stream);
+}
+
+void* Grid::bring_split_to_gpu(const Words& words, const void* layout_kernel,
+                               Transfers& transfers) {
+  if (is_split(Side::device)) return storage_.provide(Side::device);
+  void* const cells = bring(Side::device, transfers);
+  const std::scoped_lock lock(mutex_);
+  if (!words_) words_ = std::make_unique<const Words>(words);
+  layout_kernel_ = layout_kernel;
+  snapshot_ = {};
+  lay_out_on_gpu(true, transfers.stream);
+  return cells;
+}
+
+void Grid::fetch_split_cell_from_gpu(Index offset, void* cell) const {
+  const Index width = shape().extent.x;
+  const Patch rows =
+      Patch::dense(storage_.cells(Side::device), {{}, {width, 1, 1}}, storage_.cell_bytes())
+          .split(words_.get());
+  std::memset(cell, 0, rows.cell_bytes);
+  for (const Word word : std::span(words_->list, words_->count)) {
+    copy_bytes(CopyDirection::device_to_host, static_cast<std::byte*>(cell) + word.offset,
+               rows.address({offset % width, offset / width, 0}, word), word.bytes);
+  }
 }
 
 void* Grid::bring_split(const Words& words, int threads, Transfers& transfers) {
-  if (is_split()) return storage_.cells(Side::host);
+  if (is_split(Side::host)) return storage_.cells(Side::host);
   void* const cells = bring(Side::host, transfers);
   const std::scoped_lock lock(mutex_);
   const Index worth = div_up(static_cast<Index>(storage_.bytes()), least_bytes_a_thread);
@@ -76,7 +133,10 @@ void* Grid::bring_split(const Words& words, int threads, Transfers& transfers) {
 void Grid::join_if_borrowed() noexcept {
   const std::scoped_lock lock(mutex_);
   const bool is_borrowed = storage_.is_borrowed(Side::host) || storage_.is_borrowed(Side::device);
-  if (is_split() && is_borrowed) lay_out(nullptr);
+  try {
+    if (is_borrowed) join(thread_stream());
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): CUDA has failed, which is in the log.
+  }
 }
 
 void Grid::fetch_stretch(Index first, Index count, void* cells) {

@@ -88,6 +88,22 @@ void Storage::copy_to(Side side, Transfers& transfers) {
   (to_host ? transfers.bytes_to_host : transfers.bytes_to_device) += static_cast<Index>(bytes_);
 }
 
+void* Storage::other_end() const noexcept {
+  auto* const start = static_cast<std::byte*>(device_.memory.data());
+  return device_.cells == start ? start + slack() : start;
+}
+
+void Storage::widen(std::size_t slack, Transfers& transfers) {
+  if (device_.cells != nullptr) provide(Side::device);  // It refuses another GPU.
+  Allocation memory(Space::device, bytes_ + slack);
+  if (device_.cells != nullptr) {
+    copy_bytes(CopyDirection::device_to_device, memory.data(), device_.cells, bytes_,
+               transfers.stream);
+  }
+  gpu_ = current_gpu().index;
+  exchange(Side::device, memory);
+}
+
 void Storage::exchange(Side side, Allocation& memory) noexcept {
   std::swap(half(side).memory, memory);
   half(side).cells = half(side).memory.data();

@@ -96,11 +96,13 @@ int slab_axis(const Domain& domain) {
 }
 
 Box with_halo(const Domain& whole, const Box& owned, std::int64_t steps) {
-  Point halo = whole.halo(whole.stages * steps);
+  Box stored = owned;
   for (int axis = 0; axis < whole.rank; ++axis) {
-    if (owned.size()[axis] == whole.extent[axis]) halo = halo.with(axis, 0);
+    if (owned.size()[axis] == whole.extent[axis]) continue;
+    stored = stored.with(axis, owned.begin[axis] - whole.halo_towards(2 * axis, steps),
+                         owned.end[axis] + whole.halo_towards(2 * axis + 1, steps));
   }
-  return owned.grown(halo).within(whole.present);
+  return stored.within(whole.present);
 }
 
 Domain part_of(const Domain& whole, const Box& stored) {

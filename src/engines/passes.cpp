@@ -37,7 +37,8 @@ void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns,
           target.grown(domain.halo(smaller<Index>(levels_left, INT32_MAX))).within(domain.whole());
       pass.target = cells;
       pass.levels = schedule.levels;
-      pass.output = turns.first != nullptr ? turns.first : const_cast<void*>(pass.inputs[0]);
+      const bool is_in_place = turns.first == nullptr || schedule.is_in_place;
+      pass.output = is_in_place ? const_cast<void*>(pass.inputs[0]) : turns.first;
       if (!wait_for_halo) {
         engine.advance(schedule, pass);
       } else {
@@ -50,7 +51,7 @@ void take_passes(Engine& engine, const Plan& plan, Pass& pass, Turns turns,
         });
       }
       pass.start = moment_after(pass.start.step, pass.start.stage + pass.levels, domain.stages);
-      if (schedule.writes_input() && schedule.levels % 2 == 0) continue;
+      if (is_in_place || (schedule.writes_input() && schedule.levels % 2 == 0)) continue;
       pass.inputs[0] = pass.output;
       std::swap(turns.first, turns.second);
     }

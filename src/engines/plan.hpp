@@ -27,9 +27,10 @@ struct Schedule {
   int rows_together = 1;
   int batch = 0;  // Rings and leaning: the slices that a level advances in one go.
 
-  // Strips.
-  int kernel = 0;      // Which of the compiled shapes.
-  int rim_length = 0;  // The most cells along each axis of the rim's tiles.
+  // CUDA.
+  bool is_in_place = false;  // Its output is its input, and the grids do not take turns.
+  int kernel = 0;            // Which of the strip kernels, or of the volume kernels.
+  int rim_length = 0;        // The most cells along each axis of a strip kernel's rim's tiles.
   unsigned rim_threads = 0;
 
   // Slabs: the passes that each takes on the GPU.

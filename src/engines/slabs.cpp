@@ -74,8 +74,8 @@ class SlabEngine final : public Engine {
     const int axis = layout_.axis;
     if (layout_.thickness == domain.extent[axis]) return domain.whole();
     const Index begin =
-        std::clamp(owned.begin[axis] - domain.halo(pass.levels)[axis], domain.present.begin[axis],
-                   domain.present.end[axis] - layout_.thickness);
+        std::clamp(owned.begin[axis] - domain.halo_towards(2 * axis, pass.levels / domain.stages),
+                   domain.present.begin[axis], domain.present.end[axis] - layout_.thickness);
     return domain.whole().with(axis, begin, begin + layout_.thickness);
   }
 

@@ -1,6 +1,7 @@
 #include "execution/executor.hpp"
 
 #include "engines/cellwise.hpp"
+#include "engines/cuda/shifting.hpp"
 #include "planning/explain.hpp"
 #include "runtime/text.hpp"
 
@@ -16,6 +17,8 @@ Executor::Executor(const Planner& plans, Transfers& transfers, const Grid* writt
     engine_ = make_slab_engine(program, rule_, *slabs, transfers);
   } else if (planner.device == Device::cuda) {
     engine_ = make_cuda_engine(program, rule_, transfers.stream);
+    if (planner.limits().shift > 0)
+      engine_ = make_shifting_engine(program, std::move(engine_), transfers.stream);
   } else {
     engine_ = make_cpu_engine(program, rule_);
   }
@@ -53,16 +56,19 @@ Change Executor::compare(const Patch& before, const Patch& after, Index count) {
   const Binding& rule = rule_beside_cells();
   Venue venue{planner.side(), threads_on(planner.device, planner.options), transfers_.stream,
               planner.options.flush_denormals};
+  Operands grids{{before.cells, after.cells}, nullptr, count, {}};
   for (const Patch* grid : {&before, &after}) {
     if (grid->words == nullptr) continue;
-    venue.split_inputs.push_back({grid == &before ? 0U : 1U, grid->cell_bytes,
-                                  [grid](Index first, Index length, void* cells) {
-                                    copy_stretch(cells, *grid, first, length);
-                                  }});
+    const unsigned number = grid == &before ? 0 : 1;
+    grids.split_inputs |= 1U << number;
+    grids.width = static_cast<int>(grid->strides.row);
+    venue.split_inputs.push_back(
+        {number, grid->cell_bytes, [grid](Index first, Index length, void* cells) {
+           copy_stretch(cells, *grid, first, length);
+         }});
   }
   Change change;
-  fold_cells(planner.program.kernels.comparison, rule.functor(),
-             {{before.cells, after.cells}, nullptr, count, {}}, venue, scratch_, &change);
+  fold_cells(planner.program.kernels.comparison, rule.functor(), grids, venue, scratch_, &change);
   rule.throw_any_fault();
   return change;
 }

@@ -19,7 +19,7 @@ void rehearse_corners(Executor& executor, Pass pass) {
       const CheckingScope scope(Checking::rehearsal);
       executor.planner.program.kernels.step_cells(rule, pass, pass.target);
     } else {
-      executor.engine().advance({.engine = EngineKind::direct}, pass);
+      executor.engine().advance({.engine = EngineKind::direct, .tile = one}, pass);
     }
   }
 }
@@ -29,15 +29,18 @@ void rehearse_corners(Executor& executor, Pass pass) {
 bool rehearse(Executor& executor, Pass pass, std::int64_t steps) {
   const Planner& planner = executor.planner;
   const bool may_hold_tables = planner.program.kernels.may_hold_tables;
-  if (planner.device == Device::cuda && !may_hold_tables) return true;
+  // These may write over the input before they come to a later stage.
+  const bool has_later_stages =
+      pass.domain.stages > 1 &&
+      (planner.device == Device::openmp ||
+       (planner.device == Device::cuda && planner.program.kernels.is_in_place));
+  if (planner.device == Device::cuda && !may_hold_tables && !has_later_stages) return true;
   pass.levels = 1;
   pass.recording = {};
   table_was_read = false;  // It finds the tables that a lambda holds by reference.
   rehearse_corners(executor, pass);
   executor.engine().finish();
   const bool has_tables = may_hold_tables || table_was_read;
-  // The CPU may write over the input before it comes to a later stage.
-  const bool has_later_stages = planner.device == Device::openmp && pass.domain.stages > 1;
   if ((steps == 1 || !has_tables) && !has_later_stages) return true;
 
   // Every cell is tried where the run can afford it, to find a table that only a point source

@@ -31,10 +31,14 @@ class WholeGrid final : public Stepper {
   Timing time_plans();
 
  private:
-  GpuBytes gpu_bytes() const;
+  bool needs_spare();
+  std::size_t shift_bytes() const;  // Where the spare overlaps the grid, it lies so far off.
+  GpuBytes gpu_bytes();
   void bring_cells(const Grid* written);
   void* bring_layer(std::size_t layer);
   bool overwrites_cells(const Plan& plan) const;
+  void copy_cells(void* copy);
+  Pass trial_pass(const Schedule& schedule) const;
   bool disable_fusion_if_compute_bound(std::int64_t steps);
 
   const Program& program_;
@@ -42,7 +46,6 @@ class WholeGrid final : public Stepper {
   Transfers& transfers_;
   Planner planner_;
   bool is_own_source_;
-  bool has_spare_;
   std::unique_ptr<Executor> executor_;
   Recorder recorder_;
   Pass pass_{};  // Its inputs are the current cells.

@@ -26,8 +26,12 @@ double overlap_of(const Program& program, const Schedule& schedule, int levels) 
 // Each level takes a narrower halo than the one before. But a warp's lanes all work at every level.
 double redundant_work(const Program& program, const Schedule& schedule) {
   const int levels = schedule.levels;
-  if (schedule.engine == EngineKind::leaning) return 0;
+  if (schedule.engine == EngineKind::leaning || schedule.is_in_place) return 0;
   if (schedule.engine == EngineKind::strips) return overlap_of(program, schedule, 2 * levels) - 1;
+  if (schedule.engine == EngineKind::columns) {
+    const VolumeKernel& kernel = program.kernels.gpu.volumes.at(schedule.kernel);
+    return static_cast<double>(kernel.columns) / (kernel.tile.x * kernel.tile.y) - 1;
+  }
   double work = 0;
   for (int level = 0; level < levels; ++level) work += overlap_of(program, schedule, 2 * level);
   return work / levels - 1;
@@ -35,7 +39,7 @@ double redundant_work(const Program& program, const Schedule& schedule) {
 
 // At one level a pass, tiles find their neighbours' cells in the cache.
 double bytes_per_cell_step(const Program& program, const Schedule& schedule) {
-  const int levels = schedule.levels;
+  const int levels = schedule.is_in_place ? 1 : schedule.levels;
   if (schedule.engine == EngineKind::leaning) {
     // Unless it works in place, it writes both grids.
     const std::size_t written =
@@ -78,8 +82,8 @@ std::string why_levels(const Planner& planner, const Schedule& schedule, std::in
 }  // namespace
 
 const char* name_of(EngineKind engine) {
-  constexpr std::array names{"loop",   "rows",  "rings",  "leaning",
-                             "direct", "tiles", "strips", "slabs"};
+  constexpr std::array names{"loop",  "rows",   "rings",   "leaning", "direct",
+                             "tiles", "strips", "columns", "planes",  "slabs"};
   return names.at(static_cast<std::size_t>(engine));
 }
 

@@ -1,5 +1,7 @@
 #include "planning/facts.hpp"
 
+#include <algorithm>
+
 #include "engines/cuda/layouts.hpp"
 #include "pskel/runtime/check.hpp"
 #include "pskel/runtime/device.hpp"
@@ -11,15 +13,14 @@ namespace {
 constexpr const char* loading =
     "loading the kernels, which must be compiled for this GPU's architecture";
 
-StripFacts survey_strips(const StripKernel& kernel, const Program& program, const GpuInfo& gpu) {
-  const std::size_t shared_bytes = strip_shared_bytes(program, kernel.shape);
-  if (kernel.entry == nullptr || shared_bytes > gpu.shared_bytes_per_block) return {};
-  StripFacts facts{kernel.shape};
-  check(cuda_api::local_bytes(kernel.entry, facts.stack_bytes), loading);
-  if (shared_bytes > 0) check(cuda_api::allow_shared_bytes(kernel.entry, shared_bytes), loading);
-  check(cuda_api::resident_blocks(kernel.entry, kernel.shape.threads(), shared_bytes,
-                                  facts.resident_blocks),
-        loading);
+// Gives `facts` back with what only CUDA knows; or none, where this GPU cannot run the kernel.
+template <class Facts>
+Facts survey_kernel(Facts facts, const void* entry, int threads, std::size_t shared_bytes) {
+  const GpuInfo& gpu = current_gpu();
+  if (entry == nullptr || shared_bytes > gpu.shared_bytes_per_block) return {};
+  check(cuda_api::local_bytes(entry, facts.stack_bytes), loading);
+  if (shared_bytes > 0) check(cuda_api::allow_shared_bytes(entry, shared_bytes), loading);
+  check(cuda_api::resident_blocks(entry, threads, shared_bytes, facts.resident_blocks), loading);
   facts.resident_blocks *= gpu.multiprocessors;
   return facts;
 }
@@ -42,16 +43,26 @@ GpuFacts survey_gpu(const Program& program, bool may_fuse) {
   GpuFacts facts{gpu.multiprocessors, gpu.shared_bytes_per_block, kernels.direct_segment};
   std::size_t stack_bytes = 0;
   check(cuda_api::local_bytes(kernels.direct, stack_bytes), loading);
+
+  // Always the same limit, since another thread may be launching the kernel.
+  const auto allow_all_shared = [&](const void* kernel) {
+    if (kernel != nullptr)
+      check(cuda_api::allow_shared_bytes(kernel, gpu.shared_bytes_per_block), loading);
+  };
+  allow_all_shared(kernels.layout);
+  std::ranges::transform(kernels.volumes, facts.volumes.begin(), [&](const VolumeKernel& kernel) {
+    if (kernel.levels > 1 && !may_fuse) return VolumeFacts{};
+    return survey_kernel(VolumeFacts{kernel}, kernel.entry, kernel.threads, kernel.shared_bytes);
+  });
   if (kernels.tiles == nullptr || !may_fuse) return facts;
 
-  // Always the same limit, since another thread may be launching this kernel.
-  check(cuda_api::allow_shared_bytes(kernels.tiles, gpu.shared_bytes_per_block), loading);
-  if (kernels.probes != nullptr) {
-    check(cuda_api::allow_shared_bytes(kernels.probes, gpu.shared_bytes_per_block), loading);
-  }
+  allow_all_shared(kernels.tiles);
+  allow_all_shared(kernels.probes);
   facts.has_tiles = true;
-  facts.strips = {survey_strips(kernels.strips[0], program, gpu),
-                  survey_strips(kernels.strips[1], program, gpu)};
+  std::ranges::transform(kernels.strips, facts.strips.begin(), [&](const StripKernel& kernel) {
+    return survey_kernel(StripFacts{kernel.shape}, kernel.entry, kernel.shape.threads(),
+                         strip_shared_bytes(program, kernel.shape));
+  });
   return facts;
 }
 

@@ -23,12 +23,19 @@ struct StripFacts {
   int resident_tiles(int rank) const { return resident_blocks * shape.tiles_in_block(rank); }
 };
 
+struct VolumeFacts {
+  VolumeKernel kernel;          // With no levels, there is no such kernel.
+  std::size_t stack_bytes = 0;  // These two are as a strip kernel's.
+  int resident_blocks = 0;
+};
+
 struct GpuFacts {
   int multiprocessors = 0;
   std::size_t shared_bytes = 0;  // The most for one block.
   int direct_segment = 1;
   bool has_tiles = false;
   std::array<StripFacts, 2> strips = {};
+  std::array<VolumeFacts, 3> volumes = {};
 };
 
 CpuFacts survey_cpu(int threads_asked, int processes);

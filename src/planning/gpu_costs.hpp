@@ -56,6 +56,29 @@ class GpuCosts {
                                            tile_work(interior, {rim, rim, rim}, schedule.levels));
   }
 
+  // The pass goes in bands of so many planes, with a launch for each.
+  double volume(const VolumeFacts& facts, const Schedule& schedule, Index band) const {
+    const VolumeKernel& kernel = facts.kernel;
+    const Point tile = schedule.tile;
+    const auto blocks = static_cast<double>(Tiling(domain_.whole().with(2, 0, band), tile).count());
+    const double at_once = facts.resident_blocks;
+    const double busy = larger(blocks, std::ceil(blocks / at_once) * at_once * least_wave_share);
+    const double cells = busy * volume_of(tile + Point{0, 0, kernel.idle_planes});
+    const double share = schedule.is_in_place ? in_place_traffic : 1;
+    const double traffic = memory(cells, cells) * share;
+    const double work =
+        cells * kernel.levels * volume_overhead * words_ / (multiprocessors_ * lanes_a_cycle);
+    const double drift = 1 + static_cast<double>(tile.z) * drift_for_each_plane;
+    const double launches =
+        static_cast<double>(div_up(domain_.extent.z, band) * schedule.levels) / kernel.levels;
+    const double slowness = kernel.engine == EngineKind::direct
+                                ? 1
+                                : streaming_gain * (1 + static_cast<double>(facts.stack_bytes) /
+                                                            stack_bytes_that_halve / 2);
+    return launches *
+           larger(launch_cycles, start_cycles + std::hypot(work, traffic) * drift * slowness);
+  }
+
  private:
   static double volume_of(Point size) {
     return static_cast<double>(size.x) * static_cast<double>(size.y) * static_cast<double>(size.z);

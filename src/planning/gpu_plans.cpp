@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engines/cuda/layouts.hpp"
+#include "engines/cuda/shifting.hpp"
 #include "planning/gpu_costs.hpp"
 #include "planning/gpu_tuning.hpp"
 
@@ -159,8 +160,9 @@ class GpuPlanner {
                      Index longest) const {
     const int axis = domain_.rank - 1;
     if (limits_.overrides.tile[axis] > 0) return limits_.overrides.tile[axis];
-    const Index length = interior.size()[axis];
-    const Index strips = Tiling(interior, tile.with(axis, length)).count();
+    const Index length =
+        smaller(interior.size()[axis], band_slices(domain_, limits_.shift, facts.shape.levels));
+    const Index strips = Tiling(interior, tile.with(axis, interior.size()[axis])).count();
     const Index at_once = facts.resident_tiles(domain_.rank);
     const Index waves = div_up(strips * div_up(length, longest), at_once);
     return div_up(length, larger<Index>(waves * at_once / strips, 1));
@@ -177,7 +179,13 @@ class GpuPlanner {
 
 std::vector<Schedule> candidates_on(const GpuFacts& gpu, const Program& program,
                                     const PlanLimits& limits, int most_levels) {
-  return GpuPlanner(gpu, program, limits, most_levels).candidates;
+  if (limits.splits) return volume_candidates(gpu, program, limits, most_levels);
+  std::vector<Schedule> all = GpuPlanner(gpu, program, limits, most_levels).candidates;
+  if (program.kernels.gpu.layout == nullptr && suits_volume_kernels(gpu, program)) {
+    std::ranges::copy(volume_candidates(gpu, program, limits, most_levels),
+                      std::back_inserter(all));
+  }
+  return all;
 }
 
 // The best passes for as long as they fit, then the best for the steps that are left.

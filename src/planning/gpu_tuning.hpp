@@ -54,6 +54,24 @@ inline constexpr double tile_read_cost = 2.5;  // For each read of the mask.
 // in those of 127.
 inline constexpr std::array drift_for_each_halo{0.0, 1.0 / 1024, 1.0 / 256};
 
+// The volume kernels. Their other instructions are counted for each word of a cell. A block loses a
+// little with each plane that it streams through, since it drifts from its neighbours and no longer
+// shares their halos in the cache: sound ran 2% faster through 128 planes than through 320.
+inline constexpr Index most_cuts_along_z = 48;
+inline constexpr double in_place_traffic = 0.75;  // Of a pass that stores every word.
+inline constexpr double volume_overhead = 8;
+inline constexpr double drift_for_each_plane = 1.0 / 2048;
+inline constexpr double streaming_gain = 0.75;  // A block that streams loads each cell once.
+
+// A smaller or narrower grid keeps its structs.
+inline constexpr Index least_split_cells = 1 << 18;
+inline constexpr Index least_split_width = 16;
+
+// Stages in place shift a grid this large, in place of a spare. That takes four bands and their
+// halo. A smaller grid's bands would not fill the GPU.
+inline constexpr std::size_t least_shifted_bytes = std::size_t{256} << 20;
+constexpr Index shift_of(Index slices) { return slices * 9 / 32; }
+
 // On a grid this large, a first run times one step. If that takes more than `light_seconds` of its
 // estimate, it times a fused pass too. A 5 x 5 median was little more than half as fast fused.
 inline constexpr Index least_timed_cells = 1 << 19;

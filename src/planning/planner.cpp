@@ -16,12 +16,7 @@ Planner::Planner(const Program& what, Device where, const RunOptions& how, const
       options(how),
       is_checked(detail::is_checked(options)),
       tuned_(hints.tuned),
-      limits_{0, hints.overrides} {
-  // Only the engines of one level look at each read.
-  if (!is_checked && program.kernels.may_fuse) {
-    limits_.most_fused_steps =
-        options.fused_steps > 0 ? options.fused_steps : std::numeric_limits<int>::max();
-  }
+      limits_{most_fused_steps(), hints.overrides} {
   const Domain& domain = program.domain;
   kind_ = {reinterpret_cast<void (*)()>(program.kernels.step_cells), domain.extent, domain.radius,
            domain.points, domain.wrapping_axes};
@@ -31,9 +26,42 @@ Planner::Planner(const Program& what, Device where, const RunOptions& how, const
   } else if (device == Device::openmp) {
     cpu_ = survey_cpu(options.threads, processes);
     kind_.threads = cpu_.threads;
-    kind_.splits = limits_.splits = !is_checked && program.kernels.words != nullptr;
+    limits_.splits = !is_checked && program.kernels.words != nullptr;
   }
-  if (tuned_ && tuned_->kind == kind_) limits_.tuned = &tuned_->schedule;
+  recall_tuned();
+}
+
+// Only the engines of one level look at each read.
+int Planner::most_fused_steps() const {
+  if (is_checked || !program.kernels.may_fuse) return 0;
+  return options.fused_steps > 0 ? options.fused_steps : std::numeric_limits<int>::max();
+}
+
+void Planner::recall_tuned() {
+  kind_.splits = limits_.splits;
+  limits_.tuned = tuned_ && tuned_->kind == kind_ ? &tuned_->schedule : nullptr;
+  plans_.clear();
+}
+
+void Planner::take_whole_grid(bool owns_memory) {
+  if (device != Device::cuda || is_checked) return;
+  const Domain& domain = program.domain;
+  const Overrides& overrides = limits_.overrides;
+  const Index cells = domain.extent.volume();
+  const bool is_worth_splitting =
+      cells >= gpu_tuning::least_split_cells && domain.extent.x >= gpu_tuning::least_split_width;
+  limits_.splits = program.kernels.gpu.layout != nullptr && suits_volume_kernels(gpu_, program) &&
+                   (is_worth_splitting || overrides.is_large);
+
+  // A pass's halo may take half of the shift.
+  const Index shift = gpu_tuning::shift_of(domain.extent[domain.rank - 1]);
+  const Index steps = shift / (2 * larger<Index>(domain.halo(domain.stages).x, 1));
+  if (program.kernels.is_in_place && owns_memory && steps > 0 &&
+      (cells * program.cells.grid() >= gpu_tuning::least_shifted_bytes || overrides.is_large)) {
+    limits_.shift = shift;
+    limits_.most_fused_steps = static_cast<int>(smaller<Index>(limits_.most_fused_steps, steps));
+  }
+  recall_tuned();
 }
 
 void Planner::make_fit(GpuBytes bytes) {
@@ -42,6 +70,8 @@ void Planner::make_fit(GpuBytes bytes) {
   const std::size_t least = least_slab_bytes(program);
   if (room < least) refuse_for_room(options, smaller(least, bytes.needed), room);
   slabs_ = slab_layout(program, room);
+  limits_ = {most_fused_steps(), limits_.overrides};
+  recall_tuned();
 }
 
 const Plan& Planner::plan(std::int64_t steps) {
@@ -77,7 +107,7 @@ bool Planner::needs_trial(std::int64_t steps) {
       limits_.tuned == nullptr && !limits_.overrides.engine && options.fused_steps == 0;
   return side() == Side::device && is_estimated &&
          program.domain.extent.volume() >= gpu_tuning::least_timed_cells &&
-         plan(steps).front().levels > 1;
+         plan(steps).front().levels > 1 && !plan(steps).front().is_in_place;
 }
 
 void Planner::disable_fusion() {

@@ -35,6 +35,10 @@ class Planner {
   Planner(const Program& what, Device where, const RunOptions& how, const Hints& hints,
           std::int64_t most_steps, int processes = 1);
 
+  // Lets a GPU that has the whole grid split its rows; and shift it, if the memory is the grid's
+  // own.
+  void take_whole_grid(bool owns_memory);
+
   // Where the GPU has no room for so many bytes, the cells stay on the host and visit it in slabs.
   void make_fit(GpuBytes bytes);
 
@@ -57,14 +61,20 @@ class Planner {
   const RunKind& kind() const { return kind_; }
   const std::optional<SlabLayout>& slabs() const { return slabs_; }
 
-  // The words of the grid's cell, if its rows are to be split; and whether they then need no spare.
+  // The words of the grid's cell, if its rows are to be split; and whether the CPU then needs no
+  // spare.
   const Words* words() const { return limits_.splits ? program.kernels.words : nullptr; }
-  bool is_in_place() const { return limits_.splits && program.kernels.is_in_place; }
+  bool is_in_place() const {
+    return device == Device::openmp && limits_.splits && program.kernels.is_in_place;
+  }
 
   // Where the cells lie.
   Side side() const { return device == Device::cuda && !slabs_ ? Side::device : Side::host; }
 
  private:
+  int most_fused_steps() const;
+  void recall_tuned();
+
   std::shared_ptr<const Tuned> tuned_;
   PlanLimits limits_;
   RunKind kind_;

@@ -20,7 +20,9 @@ struct PlanLimits {
   int most_fused_steps = 0;  // At 0, even the stages of one step take a pass each.
   Overrides overrides = {};
   const Schedule* tuned = nullptr;
-  bool splits = false;  // Whether the CPU takes the grid's rows split.
+  bool splits = false;  // Whether the grid's rows are split.
+  Index shift =
+      0;  // On a GPU, by so many slices in place of a spare: see engines/cuda/shifting.hpp.
 
   // In one pass, with so many steps left to take.
   int most_levels(const Domain& domain, std::int64_t steps) const {
@@ -51,6 +53,11 @@ Plan plan_on(const CpuFacts& cpu, const Program& program, const PlanLimits& limi
              std::int64_t steps);
 Plan plan_on(const GpuFacts& gpu, const Program& program, const PlanLimits& limits,
              std::int64_t steps);
+
+// Those of the GPU's volume kernels, if they can take this grid at all.
+bool suits_volume_kernels(const GpuFacts& gpu, const Program& program);
+std::vector<Schedule> volume_candidates(const GpuFacts& gpu, const Program& program,
+                                        const PlanLimits& limits, int most_levels);
 
 // For a grid that does not fit the GPU. The least memory is that for one step of one slice.
 std::size_t least_slab_bytes(const Program& program);

@@ -8,13 +8,14 @@
 namespace pskel::detail {
 namespace {
 
-// The slices that so many steps need on each side of a slab.
+// The slices that so many steps need on the two sides of a slab.
 Index halo_slices(const Domain& domain, std::int64_t steps) {
-  return domain.halo(steps * domain.stages)[slab_axis(domain)];
+  const int low = 2 * slab_axis(domain);
+  return domain.halo_towards(low, steps) + domain.halo_towards(low + 1, steps);
 }
 
 Index least_thickness(const Domain& domain) {
-  return smaller(1 + 2 * halo_slices(domain, 1), domain.extent[slab_axis(domain)]);
+  return smaller(1 + halo_slices(domain, 1), domain.extent[slab_axis(domain)]);
 }
 
 Index slice_cells(const Domain& domain) {
@@ -64,20 +65,21 @@ Plan plan_slabs(const GpuFacts& gpu, const Program& program, const PlanLimits& l
   const Domain& domain = program.domain;
   const int axis = layout.axis;
   const bool is_cut = layout.thickness < domain.extent[axis];
-  Program slab{part_of(domain, domain.whole().with(axis, 0, layout.thickness)), program.cells};
+  Program slab = program;
+  slab.domain = part_of(domain, domain.whole().with(axis, 0, layout.thickness));
   // As far along as any slab starts, since that limits the kernels that may take it.
   if (is_cut) slab.domain.origin = slab.domain.origin.with(axis, domain.grid_extent[axis] - 1);
   const PlanLimits untuned{limits.most_fused_steps, limits.overrides};
 
   const auto visits_of = [&](std::int64_t count, std::int64_t passes) {
-    const Index halos = is_cut ? 2 * halo_slices(domain, count) : 0;
+    const Index halos = is_cut ? halo_slices(domain, count) : 0;
     return Schedule{.engine = EngineKind::slabs,
                     .levels = static_cast<int>(count * domain.stages),
                     .passes = passes,
                     .tile = domain.extent.with(axis, layout.thickness - halos),
                     .visit = plan_on(gpu, slab, untuned, count)};
   };
-  const Index halo = is_cut ? halo_slices(domain, tuning::halos_in_a_part) : 0;
+  const Index halo = is_cut ? div_up(halo_slices(domain, 1) * tuning::halos_in_a_part, 2) : 0;
   const Index most = halo == 0
                          ? tuning::most_visit_steps
                          : std::clamp<Index>(layout.thickness / halo, 1, tuning::most_visit_steps);

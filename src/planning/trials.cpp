@@ -27,10 +27,12 @@ Plan shortlist(Plan candidates) {
 double time_passes(Engine& engine, const Schedule& schedule, Pass pass,
                    const std::function<void()>& restore = nullptr) {
   pass.levels = schedule.levels;
+  if (restore && schedule.is_in_place) pass.inputs[0] = pass.output;
   double restoring = 0;
   const Stopwatch stopwatch;
   for (std::int64_t done = 0; done < schedule.passes; ++done) {
     if (restore) {
+      engine.finish();
       const Stopwatch pause;
       restore();
       restoring += pause.seconds();
@@ -59,7 +61,13 @@ bool is_compute_bound(Engine& engine, const Schedule& one_level, const Schedule&
   engine.finish();
 
   // Most functors are as fast as estimated. Their plans then depend on no measurement.
-  const double light = gpu_tuning::light_seconds(one_level.cost);
+  // But rings of planes gain only where a functor reads little of each neighbour.
+  const double light =
+      fused.engine == EngineKind::planes
+          ? 0
+          : gpu_tuning::light_seconds(one_level.cost *
+                                      static_cast<double>(trial.target.size().volume()) /
+                                      static_cast<double>(trial.domain.extent.volume()));
   const double single = seconds_a_level(engine, one_level, trial, light);
   return single > light &&
          seconds_a_level(engine, fused, trial, single) > single * gpu_tuning::clear_loss;

@@ -30,19 +30,25 @@ Venue venue_for(const RunOptions& options, Device device, const Transfers& trans
           transfers.stream, options.flush_denormals};
 }
 
-// A run on the CPU may have left a grid's rows split. They stay so, unless `output` is that grid.
+// A run may have left a grid's rows split. They stay so, unless `output` is that grid.
 Operands bring_inputs(const CellwiseCall& call, const Grid* output, Venue& venue,
                       Transfers& transfers) {
   Operands operands{};
   for (std::size_t number = 0; number < call.inputs.size(); ++number) {
     const Operand& input = call.inputs[number];
     Grid* const grid = input.grid.get();
-    if (venue.side == Side::host && grid->is_split() && grid != output && !input.share) {
+    if (!grid->is_split(venue.side) || grid == output || input.share) {
+      operands.inputs[number] = grid->bring(venue.side, transfers);
+      continue;
+    }
+    grid->provide(venue.side);  // It refuses another GPU.
+    operands.inputs[number] = grid->storage().cells(venue.side);
+    if (venue.side == Side::device) {
+      operands.split_inputs |= 1U << number;
+      operands.width = static_cast<int>(grid->shape().extent.x);
+    } else {
       venue.split_inputs.push_back(
           {number, grid->storage().cell_bytes(), std::bind_front(&Grid::fetch_stretch, grid)});
-      operands.inputs[number] = grid->storage().cells(Side::host);
-    } else {
-      operands.inputs[number] = grid->bring(venue.side, transfers);
     }
   }
   return operands;
@@ -109,7 +115,7 @@ void fold_all_cells(const CellwiseCall& call, const FoldKernels& kernels, Device
   Allocation scratch = model.grid->swap_scratch({});
 
   const auto fold_stretch = [&](Index first, Index count, void* stretch_total) {
-    Operands stretch{{}, nullptr, count, {}};
+    Operands stretch{{}, nullptr, count, {}, all.split_inputs, all.width};
     for (std::size_t number = 0; number < call.inputs.size(); ++number) {
       const std::size_t cell_bytes = call.inputs[number].grid->storage().cell_bytes();
       stretch.inputs[number] =

@@ -110,7 +110,7 @@ void run_trials(int radius, std::uint32_t seed, const std::set<std::string>& gpu
                 const MakeStencil& make_stencil,
                 const std::set<std::string>& cpu_engines = usual_cpu_engines<Cell, Rank>()) {
   std::set<std::string> engines;
-  for (const Trial& trial : make_trials(Rank, radius, seed, is_slow_to_check<Cell>)) {
+  for (const Trial& trial : make_trials(Rank, radius, seed, is_slow_to_check<Cell>, gpu_engines)) {
     const pskel::Array<Cell, Rank> expected = random_array<Cell, Rank>(trial, 0);
 #ifdef PSKEL_HAS_MPI
     if (way() == Way::ranks) {
@@ -141,5 +141,6 @@ void compare_with_sequential(Mask mask, const std::set<std::string>& gpu_engines
 
 inline const std::set<std::string> every_gpu_engine{"direct", "strips", "tiles"};
 inline const std::set<std::string> without_strips{"direct", "tiles"};
+inline const std::set<std::string> with_columns{"columns", "direct", "tiles"};
 
 }  // namespace test

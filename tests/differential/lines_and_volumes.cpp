@@ -19,6 +19,11 @@ TEST_CASE("a seven-point star, with a field") {
   compare_with_sequential<Scramble, std::uint32_t, std::uint64_t>(star<3, 1>, every_gpu_engine);
 }
 
+TEST_CASE("a seven-point star of struct cells, with a field") {
+  compare_with_sequential<Scramble, Record<std::uint16_t, 3>, std::uint32_t>(star<3, 1>,
+                                                                             with_columns);
+}
+
 TEST_CASE("a 27-point box, with walls") {
   compare_with_sequential<ScrambleWalls, std::uint16_t>(box<3, 1>, every_gpu_engine);
 }

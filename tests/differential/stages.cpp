@@ -34,6 +34,34 @@ PSKEL_FN inline std::uint32_t mix_cell<Mixed>(std::uint32_t hash, const Mixed& c
   return mix(hash, 0);
 }
 
+// Its `before` comes first, and is narrower than the cell's first word.
+struct Ripple {
+  std::uint32_t medium;
+  std::uint16_t before;
+  std::uint16_t now;
+};
+
+template <>
+inline constexpr bool is_slow_to_check<Ripple> = true;
+
+template <>
+PSKEL_FN inline Ripple cell_from<Ripple>(std::uint32_t hash) {
+  return {mix(hash, 1), static_cast<std::uint16_t>(hash), static_cast<std::uint16_t>(hash >> 13)};
+}
+
+struct Twins {
+  Mixed first;
+  Mixed second;
+};
+
+template <>
+inline constexpr bool is_slow_to_check<Twins> = true;
+
+template <>
+PSKEL_FN inline Twins cell_from<Twins>(std::uint32_t hash) {
+  return {cell_from<Mixed>(hash), cell_from<Mixed>(mix(hash, 3))};
+}
+
 }  // namespace test
 
 using namespace test;
@@ -89,6 +117,28 @@ struct Leap : Inward<Mask> {
   }
 };
 
+template <class Mask>
+struct Spread {
+  PSKEL_FN Ripple operator()(Neighbours<Ripple, 3> u) const {
+    const Ripple cell = u(0, 0, 0);
+    const std::uint32_t hash = mix_cell(cell.before + u.x() + 7 * u.y() + 1009 * u.z(), u.step());
+    return {
+        cell.medium, cell.now,
+        static_cast<std::uint16_t>(mix_mask<Mask, &Ripple::now, &Ripple::medium>(hash, u) >> 9)};
+  }
+};
+
+// As in a lattice Boltzmann model, each word comes from another neighbour.
+struct Gather {
+  PSKEL_FN Twins operator()(Neighbours<Twins, 3> u, Neighbours<std::uint16_t, 3> field) const {
+    std::uint32_t hash = mix_cell(u.x() + 7 * u.y() + 1009 * u.z(), u.step());
+    hash = mix(mix_cell(hash, u(-1, -1, -1).first.wide), u(1, 1, 1).first.now);
+    hash = mix(mix(hash, u(1, -1, 0).first.narrow[1]), u(0, 1, -1).first.bytes[2]);
+    hash = mix(mix_cell(hash, u(-1, 0, 1).second), field(1, -1, 1) + 3 * field(-1, 1, -1));
+    return {cell_from<Mixed>(hash), u(0, 0, 0).first};
+  }
+};
+
 template <template <class> class Second, bool GoesFurther, class Mask, class Forward,
           class Backward>
 void compare_staggered(Mask mask, Forward forward, Backward backward,
@@ -104,24 +154,13 @@ void compare_staggered(Mask mask, Forward forward, Backward backward,
       });
 }
 
-template <bool GoesFurther, class Mask>
-void compare_leapfrog(Mask mask, const std::set<std::string>& gpu_engines) {
-  run_trials<Mixed, Mask::rank, GoesFurther>(
-      Mask::radius, 70 + Mask::rank, gpu_engines,
-      [&](const Trial& trial, auto /*lay*/) {
-        return Stencil(mask, boundary_of<Mixed, Mask::rank>(trial),
-                       stage(mask, Leap<Mask>{}, leapfrog<&Mixed::now, &Mixed::before>));
-      },
-      {"leaning"});
-}
-
 }  // namespace
 
 TEST_SUITE_BEGIN("differential stages");
 
 TEST_CASE("two stages in place in a volume, each reaching one way") {
   compare_staggered<Inward, true>(star<3, 1>, star_reach<0, 1, 0, 1, 0, 1>,
-                                  star_reach<-1, 0, -1, 0, -1, 0>, without_strips);
+                                  star_reach<-1, 0, -1, 0, -1, 0>, with_columns);
 }
 
 TEST_CASE("two stages in place on a plane, within a wider mask, and with walls") {
@@ -129,13 +168,35 @@ TEST_CASE("two stages in place on a plane, within a wider mask, and with walls")
                                             star_reach<-2, 0, -1, 0>, every_gpu_engine);
 }
 
-TEST_CASE("a leapfrog on a plane") { compare_leapfrog<true>(box<2, 1>, every_gpu_engine); }
-
-TEST_CASE("a leapfrog in a volume") {
-  compare_leapfrog<false>(star_reach<-2, 1, -1, 2, -2, 1>, without_strips);
+TEST_CASE("a leapfrog on a plane") {
+  run_trials<Mixed, 2, true>(1, 72, every_gpu_engine,
+                             [&](const Trial& trial, auto /*lay*/) {
+                               return Stencil(box<2, 1>, boundary_of<Mixed, 2>(trial),
+                                              stage(box<2, 1>, Leap<StaticMask<2, 1, false>>{},
+                                                    leapfrog<&Mixed::now, &Mixed::before>));
+                             },
+                             {"leaning"});
 }
 
-TEST_CASE("a volume of single numbers, whose mask has no reach along z") {
-  compare_with_sequential<ScrambleWalls, std::uint32_t>(box_reach<-2, 0, -1, 2, 0, 0>,
-                                                        without_strips);
+TEST_CASE("a leapfrog in a volume, under a wide mask") {
+  using Wide = ReachMask<true, -3, 1, -1, 2, -2, 3>;
+  run_trials<Ripple, 3>(
+      3, 73, with_columns,
+      [&](const Trial& trial, auto /*lay*/) {
+        return Stencil(Wide{}, boundary_of<Ripple, 3>(trial),
+                       stage(Wide{}, Spread<Wide>{}, leapfrog<&Ripple::now, &Ripple::before>));
+      },
+      {"leaning"});
+}
+
+TEST_CASE("a volume of single numbers with a field, whose mask has no reach along z") {
+  compare_with_sequential<Scramble, std::uint64_t, std::uint8_t>(box_reach<-2, 0, -1, 2, 0, 0>,
+                                                                 with_columns);
+}
+
+TEST_CASE("a volume of large cells, whose mask has corners") {
+  run_trials<Twins, 3>(1, 74, {"direct", "planes", "tiles"}, [&](const Trial& trial, auto lay) {
+    return Stencil(box<3, 1>, boundary_of<Twins, 3>(trial), Gather{},
+                   lay(random_array<std::uint16_t, 3>(trial, 1)));
+  });
 }

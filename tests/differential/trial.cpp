@@ -80,6 +80,9 @@ void choose_plan(Trial& trial, Dice& dice, int rank, std::optional<EngineKind> e
   trial.overrides.engine = engine;
   trial.overrides.vector_bits = dice.one_of({128, 256, 512});
   trial.overrides.pairs_rows = trial.seed % 2 == 0;
+  // The tile kernel takes no split rows.
+  trial.overrides.is_large =
+      trial.number / 4 % 3 != 2 && !(rank == 3 && engine == EngineKind::tiles);
   if (engine && dice.from(0, 3) > 0) {
     trial.overrides.tile = {dice.from(9, 90), rank > 1 ? dice.from(5, 40) : 1,
                             rank > 2 ? dice.from(3, 12) : 1};
@@ -103,11 +106,15 @@ void choose_sharing(Trial& trial) {
 
 }  // namespace
 
-std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed, bool are_slow) {
+std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed, bool are_slow,
+                               const std::set<std::string>& gpu_engines) {
   using Engines = std::vector<std::optional<EngineKind>>;
+  const EngineKind fused = gpu_engines.contains("columns")  ? EngineKind::columns
+                           : gpu_engines.contains("planes") ? EngineKind::planes
+                                                            : EngineKind::strips;
   const Engines engines =
       device() == pskel::Device::cuda
-          ? Engines{EngineKind::strips, EngineKind::tiles, EngineKind::direct, std::nullopt}
+          ? Engines{fused, EngineKind::tiles, EngineKind::direct, std::nullopt}
           : Engines{EngineKind::rings, rank > 1 ? EngineKind::leaning : EngineKind::rings,
                     EngineKind::rows, std::nullopt};
   Dice dice(seed + 1'000'000 * (ranks() - 1));
@@ -134,6 +141,10 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed, bool ar
     // Under a small cap, each step is a visit of every row.
     if (way() == Way::slabs) trial.steps = 1 + trial.steps % (is_brief() ? 3 : 9);
     trial.is_wrapped = dice.from(0, 5) == 0;
+    // Half are deep, so that the grid has room to shift along z.
+    if (rank == 3 && device() == pskel::Device::cuda && number / 4 % 2 == 0) {
+      std::swap(trial.extent.y, trial.extent.z);
+    }
     choose_faces(trial, dice);
     choose_probes(trial);
     choose_plan(trial, dice, rank, engines[number % engines.size()]);
@@ -200,7 +211,8 @@ std::string describe(const Trial& trial) {
   }
   line << ", tile " << to_string(trial.overrides.tile, 3) << ", batch " << trial.overrides.batch
        << ", vectors of " << trial.overrides.vector_bits << (trial.is_wrapped ? ", wrapped" : "")
-       << ", rounds of " << trial.overrides.round_steps;
+       << (trial.overrides.is_large ? ", as if large" : "") << ", rounds of "
+       << trial.overrides.round_steps;
   return line.str();
 }
 

@@ -26,7 +26,8 @@ struct Trial {
 };
 
 // The same trials on every machine, for the device under test. Slow ones are fewer.
-std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed, bool are_slow);
+std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed, bool are_slow,
+                               const std::set<std::string>& gpu_engines);
 
 // The trial's options. For slabs they cap the GPU's memory at a part of `grid_bytes`, or at the
 // least that `run` says it needs.

@@ -1,7 +1,8 @@
-// Stages on the CPU: what their promises save, what a false one does, and what users see of a grid
+// Stages: what their promises save, what a false one does, and what users see of a grid
 // whose rows are split.
 #include <algorithm>
 
+#include "support/functors.hpp"
 #include "support/harness.hpp"
 
 using namespace test;
@@ -19,31 +20,45 @@ struct Flow {
 };
 
 struct Push {
-  Flow operator()(Neighbours<Flow, 2> u) const {
-    Flow cell = u(0, 0);
-    cell.speed += static_cast<float>(u(1, 0).height - u(0, 1).height) / 4;
+  PSKEL_FN Flow operator()(Neighbours<Flow, 3> u) const {
+    Flow cell = u(0, 0, 0);
+    cell.speed += static_cast<float>(u(1, 0, 0).height - u(0, 0, 1).height) / 4;
     return cell;
   }
 };
 
 struct Raise {
-  Flow operator()(Neighbours<Flow, 2> u) const {
-    Flow cell = u(0, 0);
-    cell.height += static_cast<double>(u(-1, 0).speed - u(0, -1).speed) / 4;
+  PSKEL_FN Flow operator()(Neighbours<Flow, 3> u) const {
+    Flow cell = u(0, 0, 0);
+    cell.height += static_cast<double>(u(0, -1, 0).speed - u(0, 0, -1).speed) / 4;
     return cell;
   }
-
-  double change(Flow before, Flow after) const { return after.height - before.height; }
 };
 
-auto declared() {
-  return Stencil(star<2, 1>, edge::periodic,
-                 chain(stage(star_reach<0, 1, 0, 1>, Push{}, in_place<&Flow::speed>),
-                       stage(star_reach<-1, 0, -1, 0>, Raise{}, in_place<&Flow::height>)));
+struct HeightOf {
+  PSKEL_FN double operator()(Flow cell) const { return cell.height; }
+};
+
+struct Higher {
+  PSKEL_FN double operator()(double a, double b) const { return a < b ? b : a; }
+};
+
+// A GPU then splits and shifts even these small grids.
+template <class AnyStencil>
+AnyStencil as_if_large(AnyStencil stencil) {
+  detail::Access::overrides(stencil).is_large = true;
+  return stencil;
 }
 
-Array<Flow, 2> some_flow(int width = 150, int height = 40) {
-  Array<Flow, 2> grid(width, height);
+auto declared() {
+  return as_if_large(
+      Stencil(star<3, 1>, edge::periodic,
+              chain(stage(star_reach<0, 1, 0, 1, 0, 1>, Push{}, in_place<&Flow::speed>),
+                    stage(star_reach<-1, 0, -1, 0, -1, 0>, Raise{}, in_place<&Flow::height>))));
+}
+
+Array<Flow, 3> some_flow(int width = 37, int height = 9, int depth = 50) {
+  Array<Flow, 3> grid(width, height, depth);
   int count = 0;
   for (Flow& cell : grid) {
     ++count;
@@ -53,21 +68,25 @@ Array<Flow, 2> some_flow(int width = 150, int height = 40) {
 }
 
 // Plain loops. Each product is exact, so it does not matter whether they are fused into sums.
-std::vector<Flow> by_hand(const Array<Flow, 2>& start, int steps) {
+std::vector<Flow> by_hand(const Array<Flow, 3>& start, int steps) {
   std::vector<Flow> cells = cells_of(start);
   const int width = start.width();
   const int height = start.height();
-  const auto at = [&](int x, int y) -> Flow& {
-    return cells[(x + width) % width + width * ((y + height) % height)];
+  const int depth = start.depth();
+  const auto at = [&](int x, int y, int z) -> Flow& {
+    return cells[x % width + width * ((y + height) % height + height * ((z + depth) % depth))];
   };
   for (int level = 0; level < 2 * steps; ++level) {
-    for (int y = 0; y < height; ++y) {
-      for (int x = 0; x < width; ++x) {
-        if (level % 2 == 0) {
-          at(x, y).speed += static_cast<float>(at(x + 1, y).height - at(x, y + 1).height) / 4;
-        } else {
-          at(x, y).height += static_cast<double>(at(x - 1, y).speed - at(x, y - 1).speed) / 4;
-        }
+    for (int index = 0; index < std::ssize(cells); ++index) {
+      const int x = index % width;
+      const int y = index / width % height;
+      const int z = index / width / height;
+      if (level % 2 == 0) {
+        at(x, y, z).speed +=
+            static_cast<float>(at(x + 1, y, z).height - at(x, y, z + 1).height) / 4;
+      } else {
+        at(x, y, z).height +=
+            static_cast<double>(at(x, y - 1, z).speed - at(x, y, z - 1).speed) / 4;
       }
     }
   }
@@ -75,8 +94,8 @@ std::vector<Flow> by_hand(const Array<Flow, 2>& start, int steps) {
 }
 
 struct Wave {
-  int now;
-  int before;
+  std::int16_t now;
+  std::int16_t before;
   int medium;
 };
 
@@ -86,19 +105,40 @@ enum class Lie { changes_medium, reads_before, forgets_before };
 struct Liar {
   Lie lie;
 
-  Wave operator()(Neighbours<Wave, 2> u) const {
-    Wave cell{u(1, 0).now - u(0, 0).before, u(0, 0).now, u(0, 0).medium};
-    if (u.x() != 77 || u.y() != 21 || u.step() != 4) return cell;
+  template <int Rank>
+  PSKEL_FN Wave operator()(Neighbours<Wave, Rank> u) const {
+    const Wave centre = read_at(u, 0);
+    Wave cell{static_cast<std::int16_t>(read_at(u, 1).now - centre.before), centre.now,
+              centre.medium};
+    if (u.x() != 77 || u.y() != 21 || u.z() != u.depth() / 2 || u.step() != 4) return cell;
     if (lie == Lie::changes_medium) ++cell.medium;
-    if (lie == Lie::reads_before) cell.now += u(0, 1).before;
+    if (lie == Lie::reads_before) cell.now = read_at(u, 0, 1).before;
     if (lie == Lie::forgets_before) ++cell.before;
     return cell;
   }
 };
 
+template <int Radius, int Rank>
+void check_lies(const Array<Wave, Rank>& start, const std::string& place) {
+  const auto run = [&](Lie lie) {
+    Array<Wave, Rank> grid = start.clone();
+    std::int16_t count = 0;
+    for (Wave& cell : grid) {
+      count = static_cast<std::int16_t>(count % 1000 + 1);
+      cell = {count, static_cast<std::int16_t>(-3 * count), 1};
+    }
+    as_if_large(Stencil(star<Rank, Radius>, edge::clamp,
+                        stage(star<Rank, Radius>, Liar{lie}, leapfrog<&Wave::now, &Wave::before>)))
+        .run(grid, 9, on_device());
+  };
+  CHECK_REFUSED(ShapeError, place + ": it changed the member at byte 4", run(Lie::changes_medium));
+  CHECK_REFUSED(ShapeError, place + ": it used a neighbour's member", run(Lie::reads_before));
+  CHECK_REFUSED(ShapeError, "at byte 2, is not the centre's `now`", run(Lie::forgets_before));
+}
+
 struct Smear {
-  Flow operator()(Neighbours<Flow, 2> u) const {
-    return {u(-1, 0).height, u(0, 0).speed, u(0, 0).kind};
+  PSKEL_FN Flow operator()(Neighbours<Flow, 3> u) const {
+    return {u(-1, 0, 0).height, u(0, 0, 0).speed, u(0, 0, 0).kind};
   }
 };
 
@@ -126,29 +166,29 @@ TEST_CASE("a cell's words are its numbers, through arrays and structs, and witho
 }
 
 TEST_CASE("true promises change no cell, however the grid is looked at") {
-  const Array<Flow, 2> grid = some_flow();
+  const Array<Flow, 3> grid = some_flow();
   const std::vector<Flow> expected = by_hand(grid, 9);
   const auto advance = [&] {
-    const Array<Flow, 2> copy = grid.clone();
+    const Array<Flow, 3> copy = grid.clone();
     declared().run(copy, 9, on_device());
     return copy;
   };
   CHECK((cells_of(advance()) == expected));
   CHECK((cells_of(advance().clone()) == expected));
-  CHECK((advance().get(149, 39) == expected.back()));
+  CHECK((advance().get(36, 8, 49) == expected.back()));
 
-  const Array<double, 2> heights(150, 40);
-  transform(advance(), heights, [](Flow cell) { return cell.height; }, on_device());
+  const Array<double, 3> heights(37, 9, 50);
+  transform(advance(), heights, HeightOf{}, on_device());
   CHECK(std::ranges::equal(cells_of(heights), expected, {}, {}, &Flow::height));
 
   const ScratchFolder folder;
   save_checkpoint("flow", advance());
-  CHECK((cells_of(load_checkpoint<Flow, 2>("flow")) == expected));
+  CHECK((cells_of(load_checkpoint<Flow, 3>("flow")) == expected));
 }
 
 TEST_CASE("the caller's own memory holds structs, after a run and while an observer looks") {
   std::vector<Flow> cells = cells_of(some_flow());
-  const Array<Flow, 2> grid = Array<Flow, 2>::wrap(cells, 150, 40);
+  const Array<Flow, 3> grid = Array<Flow, 3>::wrap(cells, 37, 9, 50);
   declared().run(grid, 3, on_device());
   CHECK((cells == by_hand(some_flow(), 3)));
 
@@ -166,7 +206,7 @@ TEST_CASE("the caller's own memory holds structs, after a run and while an obser
 }
 
 TEST_CASE("tune leaves the cells of a run in place as they were") {
-  const Array<Flow, 2> grid = some_flow();
+  const Array<Flow, 3> grid = some_flow();
   auto stencil = declared();
   stencil.run(grid, 2, on_device());
   stencil.tune(grid, on_device(), 4);
@@ -175,45 +215,38 @@ TEST_CASE("tune leaves the cells of a run in place as they were") {
 }
 
 TEST_CASE("a loop of one step and a reduction changes the layout once") {
-  const Array<Flow, 2> grid = some_flow();
+  const Array<Flow, 3> grid = some_flow();
   const CapturedLog log(LogLevel::debug);
   double highest = 0;
   for (int step = 0; step < 5; ++step) {
     declared().run(grid, 1, on_device());
-    highest = transform_reduce(
-        grid, 0.0, [](double a, double b) { return std::max(a, b); },
-        [](Flow cell) { return cell.height; }, on_device());
+    highest = transform_reduce(grid, 0.0, Higher{}, HeightOf{}, on_device());
   }
-  CHECK(count_of(log.text(), "splitting the rows") == (device() == Device::openmp ? 1 : 0));
+  CHECK(count_of(log.text(), "splitting the rows") == (device() == Device::sequential ? 0 : 1));
   CHECK(count_of(log.text(), "joining the rows") == 0);
   CHECK(highest == std::ranges::max(by_hand(some_flow(), 5), {}, &Flow::height).height);
 }
 
 TEST_CASE("stages in place take no second grid") {
-  const Array<Flow, 2> grid = some_flow(1000, 1000);
+  const Array<Flow, 3> grid = some_flow(100, 100, 100);
   const CapturedLog log(LogLevel::debug);
   declared().run(grid, 6, on_device());
-  CHECK(count_of(log.text(), "allocated 16000000 ") == (device() == Device::openmp ? 0 : 1));
+  CHECK(count_of(log.text(), "allocated 16000000 ") == (device() == Device::sequential ? 1 : 0));
 }
 
 TEST_CASE("a false promise throws, and says which") {
-  const auto run = [](Lie lie) {
-    Array<Wave, 2> grid(150, 40);
-    int count = 0;
-    for (Wave& cell : grid) cell = {++count, -count, 1};
-    Stencil(star<2, 1>, edge::clamp,
-            stage(star<2, 1>, Liar{lie}, leapfrog<&Wave::now, &Wave::before>))
-        .run(grid, 9, on_device());
-  };
-  CHECK_REFUSED(ShapeError, "(77, 21): it changed the member at byte 8", run(Lie::changes_medium));
-  CHECK_REFUSED(ShapeError, "(77, 21): it used a neighbour's member", run(Lie::reads_before));
-  CHECK_REFUSED(ShapeError, "at byte 4, is not the centre's `now`", run(Lie::forgets_before));
+  check_lies<1>(Array<Wave, 2>(150, 40), "(77, 21)");
+  check_lies<3>(Array<Wave, 3>(90, 25, 7), "(77, 21, 3)");
+}
 
-  const auto stages = chain(stage(star<2, 1>, Push{}, in_place<&Flow::speed>),
-                            stage(star<2, 1>, Smear{}, in_place<&Flow::height>));
-  CHECK_REFUSED(ShapeError, "stage 1 broke its promise",
-                Stencil(star<2, 1>, edge::clamp, stages).run(some_flow(), 3, on_device()));
-  CHECK_REFUSED(ShapeError, "(-1, 0) at the cell (0, 0), outside the mask of stage 0",
-                Stencil(star<2, 1>, edge::clamp, stage(star_reach<0, 1, 0, 1>, Smear{}))
-                    .run(some_flow(), 3, on_device()));
+TEST_CASE("a later stage that lies, or one that leaves its mask, is named") {
+  const auto stages = chain(stage(star<3, 1>, Push{}, in_place<&Flow::speed>),
+                            stage(star<3, 1>, Smear{}, in_place<&Flow::height>));
+  CHECK_REFUSED(
+      ShapeError, "stage 1 broke its promise",
+      as_if_large(Stencil(star<3, 1>, edge::clamp, stages)).run(some_flow(), 3, on_device()));
+  CHECK_REFUSED(
+      ShapeError, "outside the mask of stage 0",
+      as_if_large(Stencil(star<3, 1>, edge::clamp, stage(star_reach<0, 1, 0, 1, 0, 1>, Smear{})))
+          .run(some_flow(), 3, on_device()));
 }

@@ -19,7 +19,7 @@ struct Scalar : SolverBase<Number, decltype(Formula::mask)::rank, decltype(Formu
   static auto stencil([[maybe_unused]] const typename Scalar::Field* fields,
                       pskel::edge::Rule edge) {
     if constexpr (FieldCount > 0) {
-      return pskel::Stencil(Formula::mask, edge, Step{}, fields[0]);
+      return pskel::Stencil(Formula::mask, edge, pskel::stage(Formula::reach, Step{}), fields[0]);
     } else {
       return pskel::Stencil(Formula::mask, edge, Step{});
     }
@@ -44,6 +44,7 @@ struct Scalar : SolverBase<Number, decltype(Formula::mask)::rank, decltype(Formu
 // Conduction through a medium that varies.
 struct VaryingConduction {
   static constexpr auto mask = pskel::star<3, 1>;
+  static constexpr auto reach = mask;
 
   template <class Cells>
   PSKEL_INLINE static double inflow(Cells u, Cells k, int x, int y, int z) {
@@ -61,6 +62,7 @@ struct VaryingConduction {
 // A weather model's horizontal diffusion, with limited fluxes: a 3D grid, and no reach along z.
 struct HorizontalDiffusion {
   static constexpr auto mask = pskel::box<3, 2>;
+  static constexpr auto reach = pskel::box_reach<-2, 2, -2, 2, 0, 0>;
 
   template <class Cells>
   PSKEL_INLINE static double bend(Cells u, int x, int y) {

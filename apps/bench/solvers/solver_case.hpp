@@ -80,12 +80,13 @@ Result measure_solver(Machine machine, Workload full, const Settings& settings) 
     Machine::finish();
   };
   // The check comes first, and so warms everything up.
-  const auto stencil = Solver::stencil(fields.data(), pskel::edge::fixed);
-  const pskel::Report report = stencil.run(grid, steps, settings.options);
+  const pskel::Report report =
+      Solver::stencil(fields.data(), pskel::edge::fixed).run(grid, steps, settings.options);
   by_hand(steps, 0);
   const std::int64_t wrong =
       machine.count_if(extent.cells(), LayoutsDiffer<Solver>{{structs(), arrays}});
 
+  const auto stencil = Solver::stencil(fields.data(), settings.solver_edge);
   const int variant = fastest_variant(solver_variants(machine), 2, by_hand);
   const double work = static_cast<double>(extent.cells()) * steps;
   std::vector<Job> jobs{{work, [&] { stencil.run(grid, steps, settings.options); }},

@@ -1,14 +1,17 @@
-// A fault is a read outside a mask, or an index outside a container. The host throws at once. A
-// GPU's thread writes the fault down for the host and ends, because a failed device assertion would
-// ruin the CUDA context.
+// A fault is a read outside a mask, an index outside a container, or a false promise. The host
+// throws at once. A GPU's thread writes the fault down for the host and ends, because a failed
+// device assertion would ruin the CUDA context.
 #pragma once
 
 #include "pskel/containers/geometry.hpp"
 
 namespace pskel::detail {
 
+// How a stage has broken the promise of its update.
+enum class Breach { read_elsewhere, changed_member, wrong_before };
+
 struct Fault {
-  enum Kind { none, outside_mask, outside_container };
+  enum Kind { none, outside_mask, outside_container, false_promise };
 
   int kind = none;
   int rank = 0;
@@ -22,6 +25,11 @@ struct Fault {
   static constexpr int reach_mask = -2;
   static constexpr int first_stage_mask = -3;
   int entries = static_mask;
+
+  // `byte` is where the member lies in the cell.
+  PSKEL_INLINE static Fault of_promise(Breach breach, int stage, int byte, Point cell, int rank) {
+    return {false_promise, rank, {static_cast<Index>(breach), stage, byte}, cell};
+  }
 };
 
 // Throws the ShapeError that describes `fault`.

@@ -50,11 +50,12 @@ class Grid {
   // For runs, which count their transfers, and read the caller's memory anew at their start.
   void* bring(Side side, Transfers& transfers);
 
-  // For a run on the CPU that will write the grid: the host's cells, with their rows split. They
-  // stay so until someone asks for structs, which is done on as many threads.
+  // For a run that will write the grid: its cells, with their rows split. They stay so until
+  // someone asks for structs, which is done on as many threads, or by the same kernel.
   void* bring_split(const Words& words, int threads, Transfers& transfers);
+  void* bring_split_to_gpu(const Words& words, const void* layout_kernel, Transfers& transfers);
   void join_if_borrowed() noexcept;
-  bool is_split() const noexcept { return current_ == Current::split; }
+  bool is_split(Side side) const noexcept { return current_ == split_on(side); }
 
   // Copies so many cells out as structs, if the host's are current, and leaves their layout as it
   // is.
@@ -62,7 +63,7 @@ class Grid {
 
   // A side that holds the current cells; the GPU's, if both do.
   Side current_side() const noexcept {
-    return current_ == Current::host || is_split() ? Side::host : Side::device;
+    return current_ == Current::host || is_split(Side::host) ? Side::host : Side::device;
   }
 
   // Allocates that side, and changes nothing else.
@@ -81,6 +82,11 @@ class Grid {
   void* spare(Side side);
   void adopt_spare(Side side, Transfers& transfers);
   void release_spare();
+
+  // In place of a spare on the GPU: memory that overlaps the cells, all but at least `slack` bytes.
+  // The cells may move, and must be brought again.
+  void* overlapping_spare(std::size_t slack, Transfers& transfers);
+  void adopt_overlapping_spare();
 
   // A copy of the current cells in the host's memory, and the way back to them.
   Allocation back_up(Transfers& transfers);
@@ -108,12 +114,18 @@ class Grid {
   };
 
  private:
-  enum class Current { host, both, device, split };  // Split rows are on the host alone.
+  enum class Current { host, both, device, split_on_host, split_on_device };
 
   static Current only(Side side) { return side == Side::host ? Current::host : Current::device; }
+  static Current split_on(Side side) {
+    return side == Side::host ? Current::split_on_host : Current::split_on_device;
+  }
   void* make_current(Side side, Transfers& transfers);
   Patch host_cells() const;
   void lay_out(const Words* words);
+  void lay_out_on_gpu(bool splits, StreamHandle stream);
+  void join(StreamHandle stream);
+  void fetch_split_cell_from_gpu(Index offset, void* cell) const;
   void upload_changed_cells(Transfers& transfers);
   void refuse_if_being_written() const;
 
@@ -124,6 +136,7 @@ class Grid {
   std::unique_ptr<const Words> words_;  // Of the split rows.
   Allocation rows_;  // One for each thread that changes the layout, which then cannot fail.
   int threads_ = 0;
+  const void* layout_kernel_ = nullptr;
   std::atomic<Current> current_;
   std::atomic<bool> is_being_written_ = false;
   std::shared_mutex mutex_;

@@ -39,11 +39,11 @@ struct Surroundings;
 
 enum class Reading : std::uint8_t {
   by_index,     // The whole mask lies in one block of memory.
-  by_function,  // Beside a face, a function applies the boundary.
+  by_function,  // A function finds each cell: beside a face, or in a volume kernel.
   in_vectors,   // By index, in a loop that cannot throw: a bad read only sets a flag.
 };
 
-// What else a read on the CPU may have to do. These are bits.
+// What else a read may have to do. These are bits, and the first two are the CPU's alone.
 struct Detour {
   static constexpr std::uint8_t split = 1;   // Gather the cell from one array for each word.
   static constexpr std::uint8_t folded = 2;  // Bring an x that is beyond a face back into the row.

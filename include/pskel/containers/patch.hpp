@@ -26,7 +26,7 @@ struct Patch {
   Side side = Side::host;
 
   // With these the rows are *split*: each lies where its structs would, but as one array for each
-  // word. So a grid changes its layout in place, a row at a time. Only the CPU reads them so.
+  // word. So a grid changes its layout in place, a row at a time.
   const Words* words = nullptr;
 
   PSKEL_INLINE static Patch dense(const void* cells, const Box& box, std::size_t cell_bytes,

@@ -16,15 +16,6 @@ namespace detail {
 // Throws a ShapeError if the offset is too long, or the mask full.
 void extend(Footprint& footprint, Point offset, int rank);
 
-// The CPU's engines count on a Mask's reach on each side, and the GPU's only on its radius.
-PSKEL_INLINE Fence fence_of(const Footprint& footprint, [[maybe_unused]] int radius) {
-#ifdef __CUDA_ARCH__
-  return Fence::around(radius, footprint.is_star);
-#else
-  return Fence::of(footprint);
-#endif
-}
-
 }  // namespace detail
 
 /// A list of offsets with weights, behind a counted handle: a copy shares them, and so a Stencil
@@ -82,7 +73,7 @@ class Mask {
     found.y = entry(k).offset.y;
     found.z = entry(k).offset.z;
     // Told this, the compiler drops the check of a read at this offset.
-    const detail::Fence fence = detail::fence_of(contents().footprint, radius());
+    const detail::Fence fence = detail::Fence::of(contents().footprint);
     if (!fence.contains<int>({found.x, Rank > 1 ? found.y : 0, Rank > 2 ? found.z : 0}))
       __builtin_unreachable();
     return found;
@@ -109,7 +100,7 @@ class Mask {
   struct Contents {
     Args<Entry> entries;  // With room to spare, since an Args never grows.
     detail::Footprint footprint;
-    int radius = 0;  // Each read is checked against it.
+    int radius = 0;
   };
 
   struct Shared {

@@ -53,6 +53,15 @@ class Storage {
   // Trades a side's own memory for another block of the same size.
   void exchange(Side side, Allocation& memory) noexcept;
 
+  // The device's own memory may be longer than the cells, which then lie at one of its ends.
+  std::size_t slack() const noexcept { return larger(device_.memory.bytes(), bytes_) - bytes_; }
+  void* other_end() const noexcept;
+  void move_to_other_end() noexcept { device_.cells = other_end(); }
+
+  // Gives the device's side new memory with so much slack, and keeps any cells that it has.
+  void widen(std::size_t slack, Transfers& transfers);
+  void release_device() noexcept { device_ = {}; }
+
  private:
   struct Half {
     Allocation memory;

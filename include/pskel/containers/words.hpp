@@ -1,5 +1,6 @@
-// The words of a struct cell: its numbers, found with no help from the user. The CPU keeps one
-// array for each, which is a structure of arrays, so that a loop over cells can be vectorised.
+// The words of a struct cell: its numbers, found with no help from the user. The engines keep
+// one array for each, which is a structure of arrays: a CPU's loop over cells is then vectorised,
+// and a GPU's loads coalesce.
 #pragma once
 
 #include <array>
@@ -107,9 +108,10 @@ constexpr Words words_of_members() {
 template <class T>
 constexpr Words words_of_alignment() {
   Words words;
-  if (alignof(T) > 8 || sizeof(T) / alignof(T) > most_words) return words;
-  for (int byte = 0; byte < int{sizeof(T)}; byte += alignof(T)) words.add(byte, alignof(T));
-  for (const bool has_value : has_value_at<T>) words.holds_padding |= !has_value;
+  if constexpr (alignof(T) <= 8 && sizeof(T) / alignof(T) <= most_words) {
+    for (int byte = 0; byte < int{sizeof(T)}; byte += alignof(T)) words.add(byte, alignof(T));
+    for (const bool has_value : has_value_at<T>) words.holds_padding |= !has_value;
+  }
   return words;
 }
 
@@ -144,21 +146,19 @@ struct WordOf {
   static constexpr int bytes = words_in<T>.list[Number].bytes;
   using Bits = BitsOfSize<bytes>;
 
-  static constexpr bool is_in(WordSet words) { return (words >> Number & 1) != 0; }
+  PSKEL_FN static constexpr bool is_in(WordSet words) { return (words >> Number & 1) != 0; }
 
-  __attribute__((always_inline)) static Bits load(const void* from) {
+  PSKEL_INLINE static Bits load(const void* from) {
     Bits bits;
-    std::memcpy(&bits, from, bytes);
+    memcpy(&bits, from, bytes);
     return bits;
   }
-  __attribute__((always_inline)) static void store(void* to, Bits bits) {
-    std::memcpy(to, &bits, bytes);
-  }
+  PSKEL_INLINE static void store(void* to, Bits bits) { memcpy(to, &bits, bytes); }
 
-  __attribute__((always_inline)) static Bits get(const T& cell) {
+  PSKEL_INLINE static Bits get(const T& cell) {
     return load(reinterpret_cast<const char*>(&cell) + offset);
   }
-  __attribute__((always_inline)) static void set(T& cell, Bits bits) {
+  PSKEL_INLINE static void set(T& cell, Bits bits) {
     store(reinterpret_cast<char*>(&cell) + offset, bits);
   }
 };

@@ -22,7 +22,7 @@ struct BoundarySource {
     const auto& self = *static_cast<const BoundarySource*>(context);
     const Domain& domain = self.pass.domain;
     const Point offset{dx, dy, dz};
-    // The Fence knows a run-time Mask's radius. Only a search finds the gaps between its entries.
+    // The Fence knows a run-time Mask's reach. Only a search finds the gaps between its entries.
     if constexpr (!Rule::has_static_mask) {
       if (self.pass.checked && !is_in_mask(self.rule.mask, offset)) {
         self.rule.alarm.raise({Fault::outside_mask, Rule::rank, offset, domain.position(self.cell),

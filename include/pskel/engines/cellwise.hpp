@@ -21,6 +21,10 @@ struct Operands {
   // For a map by position: the cells' box in the whole grid.
   Box cells;
 
+  // On the GPU: a bit for each input whose rows are split, and their length.
+  unsigned split_inputs = 0;
+  int width = 0;
+
   template <class Layer>
   PSKEL_INLINE const typename Layer::Cell* input() const {
     return static_cast<const typename Layer::Cell*>(inputs[Layer::number]);

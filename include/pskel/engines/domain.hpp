@@ -39,6 +39,7 @@ struct Domain {
   bool is_star;
   int points;  // How many offsets the mask has.
   int stages;
+  Index step_reach[face_count];  // How far one step reads towards each face.
   Point extent;
   Edge edges[face_count];
   Box present;  // The cells inside the walls.
@@ -59,6 +60,9 @@ struct Domain {
     const Index width = halo_width(radius, levels);
     return {width, rank > 1 ? width : 0, rank > 2 ? width : 0};
   }
+
+  // How far beyond a box, towards one face, its cells after so many steps depend on the grid.
+  Index halo_towards(int face, Index steps) const;
 
   // The levels of as many whole steps as fit `levels`, and of one at least.
   int whole_steps(int levels) const { return larger(levels / stages, 1) * stages; }

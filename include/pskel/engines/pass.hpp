@@ -22,7 +22,7 @@ struct Recording {
 struct Pass {
   Domain domain;
   const void* inputs[most_layers];
-  void* output;  // Null in a rehearsal, which is checked, and keeps no cell.
+  void* output;  // Null in a rehearsal that keeps no cell.
   Box target;    // The cells to write. A GPU may write a few beside them too.
   Moment start;
   int levels;

@@ -9,18 +9,6 @@
 
 namespace pskel::detail {
 
-// What can carry a program out.
-enum class EngineKind {
-  loop,     // Sequential: one level a pass, one cell at a time.
-  rows,     // OpenMP: one level a pass, vectorised.
-  rings,    // OpenMP: fused, in cache.
-  leaning,  // OpenMP: fused, in cache, with no work repeated. It writes over its input.
-  direct,   // CUDA: one level a pass.
-  tiles,    // CUDA: fused, in shared memory.
-  strips,   // CUDA: fused, in registers, with tiles around the rim.
-  slabs,    // CUDA: a grid in the host's memory, which visits those three a slab at a time.
-};
-
 // The bytes of one cell in each grid that a rule touches.
 struct CellSizes {
   std::vector<std::size_t> layers;  // The grid, and then each field.

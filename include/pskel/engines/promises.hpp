@@ -1,4 +1,4 @@
-// Checks a stage's update on the CPU. The functor is called twice: as it is, and with the words
+// Checks a stage's update. The functor is called twice: as it is, and with the words
 // hidden that it promised to read only at the centre. Where the promise is true and the functor is
 // inlined, the compiler sees that the two are one, and nothing is left of the check.
 #pragma once
@@ -8,16 +8,10 @@
 
 namespace pskel::detail {
 
-enum class Breach { read_elsewhere, changed_member, wrong_before };
-
-// Throws the ShapeError that says which. `byte` is where the member lies in the cell.
-[[noreturn]] __attribute__((cold)) void throw_breach(Breach breach, int stage, int byte, Point cell,
-                                                     int rank);
-
 // The words among `Chosen` that differ from the word `Lag` earlier in the other cell.
 template <WordSet Chosen, int Lag = 0, class Cell, int... Numbers>
-PSKEL_FLAT WordSet words_that_differ(const Cell& cell, const Cell& other,
-                                     std::integer_sequence<int, Numbers...> /*all*/) {
+PSKEL_FN PSKEL_FLAT WordSet words_that_differ(const Cell& cell, const Cell& other,
+                                              std::integer_sequence<int, Numbers...> /*all*/) {
   return (
       WordSet{0} | ... |
       (WordSet{
@@ -32,14 +26,31 @@ template <class Rule, int Stage>
 struct Breaches {
   using Cell = typename Rule::Cell;
   static constexpr Update update = Rule::template update_at<Stage>;
-  static constexpr WordNumbers<Cell> all = {};
+  static constexpr WordSet veiled_words = update.veiled();
+  using All = WordNumbers<Cell>;
 
-  PSKEL_FLAT Breaches(const Cell& centre, const Cell& plain, const Cell& veiled)
-      : read_elsewhere(words_that_differ<update.changed>(plain, veiled, all)),
-        changed_member(words_that_differ<~(update.changed | update.before)>(plain, centre, all)),
-        wrong_before(words_that_differ<update.before, update.lag>(plain, centre, all)) {}
+  PSKEL_FN PSKEL_FLAT Breaches(const Cell& centre, const Cell& plain, const Cell& veiled)
+      : read_elsewhere(words_that_differ<update.changed>(plain, veiled, All{})),
+        changed_member(words_that_differ<~(update.changed | update.before)>(plain, centre, All{})),
+        wrong_before(words_that_differ<update.before, update.lag>(plain, centre, All{})) {}
 
-  PSKEL_FLAT bool any() const { return (read_elsewhere | changed_member | wrong_before) != 0; }
+  PSKEL_FN PSKEL_FLAT bool any() const {
+    return (read_elsewhere | changed_member | wrong_before) != 0;
+  }
+
+  // The first of them, if there is any.
+  template <int... Numbers>
+  PSKEL_FN PSKEL_FLAT Fault fault(Point cell,
+                                  std::integer_sequence<int, Numbers...> /*all*/) const {
+    const WordSet words = changed_member != 0 ? changed_member : wrong_before;
+    const Breach breach = changed_member != 0 ? Breach::changed_member
+                          : wrong_before != 0 ? Breach::wrong_before
+                                              : Breach::read_elsewhere;
+    const WordSet first = words & -words;
+    const int byte =
+        (0 + ... + (WordOf<Cell, Numbers>::is_in(first) ? WordOf<Cell, Numbers>::offset : 0));
+    return Fault::of_promise(breach, Stage, byte, cell, Rule::rank);
+  }
 
   WordSet read_elsewhere;
   WordSet changed_member;
@@ -47,7 +58,7 @@ struct Breaches {
 };
 
 template <Reading Way, std::uint8_t Detours, class Rule, class Source>
-PSKEL_FLAT typename Rule::Cell centre_of(const Source& source) {
+PSKEL_FN PSKEL_FLAT typename Rule::Cell centre_of(const Source& source) {
   return source.template surroundings<Layer<typename Rule::Cell, 0>>().read({}, Way, Detours);
 }
 
@@ -74,19 +85,41 @@ void check_promise(const Rule& rule, const Source& source, int stage, Point cell
       try {
         return update_once<Way, Detours>(rule, source, stage, hidden);
       } catch (const ShapeError&) {  // A hidden word served as an index.
-        throw_breach(Breach::read_elsewhere, stage, 0, cell, Rule::rank);
+        throw_fault(Fault::of_promise(Breach::read_elsewhere, stage, 0, cell, Rule::rank));
       }
     }();
     const Breaches<Rule, Stage> found(centre_of<Way, Detours, Rule>(source), plain, veiled);
-    const auto refuse = [&](Breach breach, WordSet words) {
-      if (words == 0) return;
-      throw_breach(breach, stage, words_in<Cell>.list[std::countr_zero(words)].offset, cell,
-                   Rule::rank);
-    };
-    refuse(Breach::changed_member, found.changed_member);
-    refuse(Breach::wrong_before, found.wrong_before);
-    refuse(Breach::read_elsewhere, found.read_elsewhere);
+    if (found.any()) throw_fault(found.fault(cell, WordNumbers<Cell>{}));
   }
 }
+
+#ifdef __CUDACC__
+// A GPU checks the promise at every cell that it updates.
+template <Reading Way, int Stage, class Rule, class Source>
+__device__ __forceinline__ typename Rule::Result update_as_promised(const Rule& rule,
+                                                                    const Source& source) {
+  using Cell = typename Rule::Cell;
+  constexpr WordSet veiled = Breaches<Rule, Stage>::veiled_words;
+  const Cell centre = centre_of<Way, 0, Rule>(source);
+  const Cell plain = rule.template update<Way, Detour::veiled, Stage>(source, Stage);
+  const Cell hidden =
+      rule.template update<Way, Detour::veiled, Stage>(source, Stage, nullptr, veiled);
+  if (!Breaches<Rule, Stage>(centre, plain, hidden).any()) return plain;
+
+  // Two copies of the functor might round differently. In this loop, both calls run one.
+  Slots<Cell, 1> first;
+#pragma unroll 1
+  for (int turn = 0; turn < 2; ++turn) {
+    const Cell result =
+        rule.template update<Way, Detour::veiled, Stage>(source, Stage, nullptr, turn * veiled);
+    if (turn == 0) first[0] = result;
+    if (const Breaches<Rule, Stage> found(centre, first[0], result); found.any()) {
+      const Point cell = source.template surroundings<Layer<Cell, 0>>().position();
+      rule.alarm.raise(found.fault(cell, WordNumbers<Cell>{}));
+    }
+  }
+  return plain;
+}
+#endif
 
 }  // namespace pskel::detail

@@ -45,6 +45,13 @@ struct CallWith<LayerList<Taken...>> {
   // NOLINTEND(readability-identifier-naming)
 };
 
+#ifdef __CUDACC__
+// See promises.hpp.
+template <Reading Way, int Stage, class Rule, class Source>
+__device__ __forceinline__ typename Rule::Result update_as_promised(const Rule& rule,
+                                                                    const Source& source);
+#endif
+
 // Every kernel is a template of Rule, so this namespace sets all of them apart.
 inline namespace PSKEL_BUILD {
 
@@ -87,6 +94,11 @@ struct Rule {
       if (stage != Stage)
         return update<Way, Detours, Stage + 1>(source, stage, has_strayed, veiled);
     }
+#ifdef __CUDA_ARCH__
+    if constexpr (update_at<Stage>.is_promised && (Detours & Detour::veiled) == 0) {
+      return update_as_promised<Way, Stage>(*this, source);
+    }
+#endif
     using Own = typename Declared<Stage>::MaskType;
     constexpr bool is_lopsided = is_lopsided_mask<Own>;
     int radius = 0;
@@ -142,7 +154,7 @@ struct Rule {
     using Own = typename Declared<Stage>::MaskType;
     if constexpr (!has_static_mask) {
       cells.mask_entries = mask.size();
-      cells.fence = fence_of(footprint_of(mask), mask.radius());
+      cells.fence = Fence::of(footprint_of(mask));
     } else if constexpr (is_lopsided_mask<Own>) {
       constexpr Fence fence = Fence::of(footprint_of(Own{}));
       cells.mask_entries = Fault::reach_mask;

@@ -62,28 +62,34 @@ struct Surroundings {
     return {{const_cast<T*>(centre), {}, strides, seam}, place, nullptr, nullptr, where};
   }
 
-  [[noreturn]] PSKEL_INLINE void refuse(int rank, Point offset, int radius, bool is_star) const {
-    Point cell{place.x, place.y, place.z};
+  PSKEL_INLINE Point position() const {
 #ifdef __CUDA_ARCH__
     const auto [x, y, z] = whereabouts.cell;
-    if (whereabouts.domain != nullptr) cell = Whereabouts::position(whereabouts.domain, x, y, z);
+    if (whereabouts.domain != nullptr) return Whereabouts::position(whereabouts.domain, x, y, z);
 #endif
-    alarm->raise({Fault::outside_mask, rank, offset, cell, radius, is_star, mask_entries});
+    return {place.x, place.y, place.z};
   }
 
-  PSKEL_INLINE T read(Point offset, Reading way, [[maybe_unused]] std::uint8_t detours) const {
-#ifndef __CUDA_ARCH__
+  [[noreturn]] PSKEL_INLINE void refuse(int rank, Point offset, int radius, bool is_star) const {
+    alarm->raise({Fault::outside_mask, rank, offset, position(), radius, is_star, mask_entries});
+  }
+
+  PSKEL_INLINE T read(Point offset, Reading way, std::uint8_t detours) const {
     const bool is_centre = (offset.x | offset.y | offset.z) == 0;
+    [[maybe_unused]] const WordSet hidden =
+        (detours & Detour::veiled) != 0 && !is_centre ? veiled : 0;
+#ifndef __CUDA_ARCH__
     if ((detours & Detour::folded) != 0 && offset.x != 0) {
       offset.x = (*fold)(column + offset.x) - column;
     }
     if constexpr (words_in<T>.count > 0) {
-      const WordSet hidden = (detours & Detour::veiled) != 0 && !is_centre ? veiled : 0;
       if ((detours & Detour::split) != 0) return gather(offset, hidden, WordNumbers<T>{});
+    }
+#endif
+    if constexpr (words_in<T>.count > 0) {
       if ((detours & Detour::veiled) != 0)
         return veil(whole(offset, way), hidden, WordNumbers<T>{});
     }
-#endif
     return whole(offset, way);
   }
 
@@ -95,8 +101,7 @@ struct Surroundings {
 
   // A hidden word reads as all ones, which as a float is NaN.
   template <int Number>
-  __attribute__((always_inline)) static auto unless_hidden(typename WordOf<T, Number>::Bits bits,
-                                                           WordSet hidden) {
+  PSKEL_INLINE static auto unless_hidden(typename WordOf<T, Number>::Bits bits, WordSet hidden) {
     return (hidden >> Number & 1) != 0 ? static_cast<decltype(bits)>(-1) : bits;
   }
 
@@ -117,8 +122,8 @@ struct Surroundings {
   }
 
   template <int... Numbers>
-  __attribute__((always_inline)) static T veil(T cell, WordSet hidden,
-                                               std::integer_sequence<int, Numbers...> /*all*/) {
+  PSKEL_INLINE static T veil(T cell, WordSet hidden,
+                             std::integer_sequence<int, Numbers...> /*all*/) {
     (WordOf<T, Numbers>::set(cell, unless_hidden<Numbers>(WordOf<T, Numbers>::get(cell), hidden)),
      ...);
     return cell;

@@ -93,7 +93,8 @@ struct Declarations<DeclaredStage<OwnMask, Functor, Promise>, Mask, Cell> {
 
 // What the stages of a step declare together.
 struct StepFacts {
-  Footprint reads = {};  // It encloses all their masks.
+  Footprint reads = {};                // It encloses all their masks.
+  std::array<int, 6> step_reach = {};  // How far they read together, towards each face.
   int updates = 0;
   Update leapfrog = {};  // That of a stage which is one.
 };
@@ -108,6 +109,7 @@ constexpr StepFacts facts_of_step() {
     const Footprint mask = footprint_of(typename Own::MaskType{});
     for (int face = 0; face < 6; ++face) {
       facts.reads.reach[face] = larger(facts.reads.reach[face], mask.reach[face]);
+      facts.step_reach[face] += mask.reach[face];
     }
     facts.reads.is_star = facts.reads.is_star && mask.is_star;
     facts.reads.points = larger(facts.reads.points, mask.points);

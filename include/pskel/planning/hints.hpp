@@ -16,7 +16,8 @@ struct Overrides {
   int batch = 0;
   int vector_bits = 0;
   std::optional<bool> pairs_rows = {};
-  int round_steps = 0;  // Between two exchanges of halos.
+  int round_steps = 0;    // Between two exchanges of halos.
+  bool is_large = false;  // A GPU then splits rows, and shifts a grid, as it would a large one's.
 };
 
 struct Tuned;

@@ -30,7 +30,11 @@ class CudaEngine final : public Engine {
 
   void advance(const Schedule& schedule, const Pass& pass) override {
     pass_ = pass;
-    if (schedule.engine == EngineKind::direct) {
+    if (pass.words != nullptr || schedule.engine == EngineKind::columns ||
+        schedule.engine == EngineKind::planes) {
+      launch_probes(stream_);
+      launch_volume(schedule);
+    } else if (schedule.engine == EngineKind::direct) {
       launch_direct(kernels_.direct,
                     direct_launch(pass.domain, pass.target, kernels_.direct_segment));
     } else if (schedule.engine == EngineKind::tiles) {
@@ -44,7 +48,7 @@ class CudaEngine final : public Engine {
   }
 
   std::optional<Change> foresee(const Pass& pass) override {
-    if (kernels_.foresight == nullptr) return {};
+    if (kernels_.foresight == nullptr || pass.words != nullptr) return {};
     pass_ = pass;
     const DirectLaunch direct =
         direct_launch(pass.domain, pass.target, kernels_.direct_segment, true);
@@ -114,8 +118,26 @@ class CudaEngine final : public Engine {
            direct.layout, "launching the direct kernel");
   }
 
+  // A leapfrog in place takes two launches, which leave each word where it was.
+  void launch_volume(const Schedule& schedule) {
+    const VolumeKernel& kernel = kernels_.volumes.at(schedule.kernel);
+    VolumeLayout layout = volume_layout(program_, pass_, kernel, schedule.tile.z);
+    const Moment start = pass_.start;
+    for (int done = 0; done < pass_.levels; done += kernel.levels) {
+      pass_.start.step = start.step + done;
+      layout.has_turned = done > 0;
+      launch({kernel.entry,
+              static_cast<unsigned>(layout.tiles.count()),
+              {static_cast<unsigned>(kernel.threads), 1, 1},
+              static_cast<std::size_t>(kernel.shared_bytes),
+              stream_},
+             layout, "launching a volume kernel");
+    }
+    pass_.start = start;
+  }
+
   void launch_probes(StreamHandle stream) {
-    if (pass_.recording.count == 0 || pass_.levels == pass_.domain.stages) return;
+    if (pass_.recording.count == 0 || pass_.levels <= pass_.domain.stages) return;
     const TileLayout layout = probe_layout(pass_.domain, pass_.levels);
     launch({kernels_.probes,
             static_cast<unsigned>(pass_.recording.count),

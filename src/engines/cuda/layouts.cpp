@@ -22,7 +22,60 @@ IntBox narrow(const Box& box) { return {narrow(box.begin), narrow(box.end)}; }
 // Rounded up, so that each buffer is aligned for any cell, whatever the one before holds.
 Index whole_lines(Index cells) { return align_up(cells, allocation_alignment); }
 
+AxisFold fold_of(const Domain& domain, int axis) {
+  const auto length = static_cast<int>(domain.extent[axis]);
+  const auto end = [&](int face, int first, int outward) {
+    const Edge edge = domain.edges[face];
+    const int slope = edge.rule == edge::periodic                               ? outward
+                      : edge.rule == edge::reflect || edge.rule == edge::mirror ? -outward
+                                                                                : 0;
+    return AxisFold::End{domain.map(axis, first), slope, edge.is_constant ? face : -1};
+  };
+  return {length, end(2 * axis, -1, -1), end(2 * axis + 1, length, 1)};
+}
+
+Box beyond_constants(const Domain& domain) {
+  Box sites = domain.whole();
+  for (int axis = 0; axis < 3; ++axis) {
+    constexpr Index far = Index{1} << 29;
+    sites = sites.with(axis, domain.edges[2 * axis].is_constant ? -1 : -far,
+                       domain.edges[2 * axis + 1].is_constant ? domain.extent[axis] : far);
+  }
+  return sites;
+}
+
+// No cell that is updated reads beyond a fixed face. One level gets all else but constants by its
+// loads.
+Box walls_with_ghosts(const Domain& domain, int levels) {
+  constexpr Index far = Index{1} << 40;
+  Box walls = domain.present;
+  for (int face = 0; face < face_count; ++face) {
+    const Edge edge = domain.edges[face];
+    if (edge.is_constant || (levels > 1 && edge.rule != edge::fixed)) continue;
+    Point& corner = face % 2 == 0 ? walls.begin : walls.end;
+    corner = corner.with(face / 2, face % 2 == 0 ? -far : far);
+  }
+  return walls;
+}
+
 }  // namespace
+
+VolumeLayout volume_layout(const Program& program, const Pass& pass, const VolumeKernel& kernel,
+                           Index planes) {
+  const Domain& domain = pass.domain;
+  const Box& target = pass.target;
+  const Box inner = program.inner();  // A slab is thinner than the program's grid.
+  return {tiling_of(target, widen(kernel.tile).with(2, even_length(target.size().z, planes))),
+          static_cast<unsigned>(domain.extent.x * program.cells.grid()),
+          static_cast<unsigned>(domain.extent.x * domain.extent.y * program.cells.grid()),
+          {fold_of(domain, 0), fold_of(domain, 1), fold_of(domain, 2)},
+          narrow(domain.present),
+          narrow(domain.updated),
+          narrow(Box{inner.begin, inner.end + domain.extent - program.domain.extent}),
+          narrow(beyond_constants(domain)),
+          narrow(walls_with_ghosts(domain, kernel.levels)),
+          false};
+}
 
 DirectLaunch direct_launch(const Domain& domain, const Box& cells, int segment, bool whole_blocks) {
   const Index widest = direct_width(domain.rank, domain.points);

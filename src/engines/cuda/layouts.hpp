@@ -38,6 +38,10 @@ TileLayout tile_layout(const Domain& domain, const Box& target, const Box& inter
 // For tiles of one cell, anywhere.
 TileLayout probe_layout(const Domain& domain, int levels);
 
+// For a volume kernel's tiles of so many planes.
+VolumeLayout volume_layout(const Program& program, const Pass& pass, const VolumeKernel& kernel,
+                           Index planes);
+
 // The shared memory for frames of so many cells.
 std::size_t tile_shared_bytes(const CellSizes& sizes, Index frame_cells);
 

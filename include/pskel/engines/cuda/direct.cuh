@@ -41,8 +41,7 @@ __device__ __forceinline__ void for_each_result(const Rule& rule, const Pass& pa
   for (int n = 0; n < Segment; ++n) {
     const Point cell = first + stride * n;
     if (!pass.target.contains(cell)) continue;
-    const typename Rule::Result result = next_value(rule, pass, cell);
-    if (pass.output != nullptr) take(grid.offset(cell), result);
+    take(grid.offset(cell), next_value(rule, pass, cell));
   }
 }
 
@@ -54,7 +53,7 @@ __global__ void __launch_bounds__(direct_threads, Blocks)
                   const __grid_constant__ DirectLayout layout) {
   using Result = typename Rule::Result;
   for_each_result<Segment>(rule, pass, layout, [&](Index offset, const Result& result) {
-    static_cast<Result*>(pass.output)[offset] = result;
+    if (pass.output != nullptr) static_cast<Result*>(pass.output)[offset] = result;
   });
 }
 

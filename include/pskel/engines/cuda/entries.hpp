@@ -15,11 +15,25 @@ struct StripKernel {
   StripShape shape;
 };
 
+// A kernel of a 3D grid that takes the faces too, and a struct cell's rows split.
+struct VolumeKernel {
+  EngineKind engine = EngineKind::direct;
+  int levels = 0;
+  int threads = 0;
+  IntPoint tile = {};   // What a block stores of each plane.
+  int idle_planes = 0;  // How many more planes it goes through than it stores.
+  int shared_bytes = 0;
+  int columns = 0;  // Of a column kernel: the tile's, and those of its halo.
+  const void* entry = nullptr;
+};
+
 struct GpuKernels {
   const void* direct = nullptr;
   int direct_segment = 0;
   const void* tiles = nullptr;
-  std::array<StripKernel, 2> strips;  // The one of more levels first.
+  std::array<StripKernel, 2> strips;    // The one of more levels first.
+  std::array<VolumeKernel, 3> volumes;  // Direct; one level by columns; and fused.
+  const void* layout = nullptr;  // With this, they take split rows, and it splits and joins them.
   const void* probes = nullptr;
   const void* gather = nullptr;
   const void* foresight = nullptr;

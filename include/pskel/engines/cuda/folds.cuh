@@ -7,7 +7,7 @@
 #include "pskel/engines/cellwise.hpp"
 #include "pskel/engines/change.hpp"
 #include "pskel/engines/cuda/direct.cuh"
-#include "pskel/engines/cuda/group.cuh"
+#include "pskel/engines/cuda/inputs.cuh"
 
 namespace pskel::detail {
 
@@ -38,8 +38,7 @@ template <class Operation, int Count, class... Layers>
 __device__ __forceinline__ typename Operation::Total fold_cells(
     const typename Operation::Functor& functor, const Operands& operands, Index first,
     LayerList<Layers...> /*layers*/) {
-  return fold_group<Operation, Count>(
-      functor, Group<typename Layers::Cell, Count>::loaded(operands.input<Layers>() + first)...);
+  return fold_group<Operation, Count>(functor, load_input<Layers, Count>(operands, first)...);
 }
 
 template <class Operation, int Count>

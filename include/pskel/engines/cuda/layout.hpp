@@ -1,6 +1,7 @@
 // How the work of a pass is divided among a kernel's blocks. The host fills these in.
 #pragma once
 
+#include "pskel/engines/engine_kind.hpp"
 #include "pskel/engines/tiling.hpp"
 
 namespace pskel::detail {
@@ -34,6 +35,86 @@ struct TileLayout {
 struct StripLayout {
   IntTiling tiles;
   bool aligned;  // Whether every row of every layer allows the widest loads and stores.
+};
+
+// The boundary along one axis, with no loop, for indices less than its length beyond a face.
+struct AxisFold {
+  struct End {
+    int image;     // Where the first index beyond the face is sent.
+    int slope;     // Each further one is sent this much further.
+    int constant;  // The face's number if it is constant, or -1.
+  };
+  int length;
+  End low;
+  End high;
+
+  // An index that is further off still gives a cell of the grid.
+  PSKEL_INLINE int operator()(int index) const {
+    const int below = (*this)(index, -1);
+    const int above = (*this)(index, 1);
+    return smaller(larger(index < 0 ? below : above, 0), length - 1);
+  }
+
+  // Folds at one face alone: the low one if `way` is below 0, and the high one if it is above.
+  PSKEL_INLINE int operator()(int index, int way) const {
+    const End end = way < 0 ? low : high;
+    const int beyond = way < 0 ? -1 - index : index - length;
+    const int image = end.image + beyond * end.slope;
+    return way != 0 && beyond >= 0 ? image : index;
+  }
+
+  PSKEL_INLINE int constant_face(int index) const {
+    const int below = low.constant;
+    const int above = high.constant;
+    return index < 0 ? below : index < length ? -1 : above;
+  }
+};
+
+// Box::contains with no branches, which in a kernel would cost more than the comparisons.
+PSKEL_INLINE bool holds(const IntBox& box, int axis, int index) {
+  return (static_cast<int>(index >= box.begin[axis]) & static_cast<int>(index < box.end[axis])) !=
+         0;
+}
+PSKEL_INLINE bool holds(const IntBox& box, IntPoint cell) {
+  return (static_cast<int>(holds(box, 0, cell.x)) & static_cast<int>(holds(box, 1, cell.y)) &
+          static_cast<int>(holds(box, 2, cell.z))) != 0;
+}
+
+// For the volume kernels: the target with its faces, and a tile for each block.
+struct VolumeLayout {
+  IntTiling tiles;
+  unsigned row_bytes;
+  unsigned plane_bytes;
+  AxisFold axes[3];
+  IntBox present;
+  IntBox updated;
+  IntBox inner;           // The cells that read nothing beyond a face.
+  IntBox constants_from;  // The first index beyond each constant face. Other faces' are far off.
+  IntBox walls;           // Beyond these, the column kernel must write ghost cells.
+
+  // A leapfrog in place writes each new `now` over the `before`. So at every other level the two
+  // have changed places, except in fixed cells.
+  bool has_turned;
+
+  PSKEL_INLINE IntPoint fold(IntPoint site) const {
+    return {axes[0](site.x), axes[1](site.y), axes[2](site.z)};
+  }
+
+  // The same from a cell of the grid. Where an offset is a constant, one face at most is looked at.
+  PSKEL_INLINE IntPoint fold(IntPoint cell, IntPoint offset) const {
+    return {axes[0](cell.x + offset.x, offset.x), axes[1](cell.y + offset.y, offset.y),
+            axes[2](cell.z + offset.z, offset.z)};
+  }
+};
+
+// What a volume kernel is compiled for. With no levels, there is none.
+struct VolumeShape {
+  EngineKind engine = EngineKind::direct;
+  int levels = 0;
+  int width = 0;  // Of a block's columns, or else of its tile.
+  int height = 0;
+  int rows = 1;    // How many neighbouring columns each thread takes.
+  int blocks = 1;  // The compiler is told to fit so many on a multiprocessor.
 };
 
 // What a strip kernel is compiled for.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pskel/engines/cellwise.hpp"
-#include "pskel/engines/cuda/group.cuh"
+#include "pskel/engines/cuda/inputs.cuh"
 #include "pskel/engines/cuda/tuning.hpp"
 
 namespace pskel::detail {
@@ -31,9 +31,8 @@ __device__ __forceinline__ void map_cells(const typename Operation::Functor& fun
                                           const Operands& operands, Index first,
                                           LayerList<Layers...> /*layers*/) {
   auto* const output = static_cast<typename Operation::Result*>(operands.output) + first;
-  map_group<Operation, Count>(
-      functor, operands, first,
-      Group<typename Layers::Cell, Count>::loaded(operands.input<Layers>() + first)...)
+  map_group<Operation, Count>(functor, operands, first,
+                              load_input<Layers, Count>(operands, first)...)
       .store(output, Group<typename Operation::Result, Count>::may_lie_at(output));
 }
 

@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(probe_threads)
 
   Tile<Rule> tile{rule, pass, layout};
   const IntBox box = flat<Rule::rank>({cell, cell + IntPoint{1, 1, 1}});
-  tile.load(box, typename Rule::Layers{});
+  tile.template load<Rule::rank == 3>(box, typename Rule::Layers{});
   for (int level = 1; level <= pass.levels - Rule::stages; ++level) {
     tile.template advance<1>(box, level);
     if (threadIdx.x == 0 && level % Rule::stages == 0) {
@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(probe_threads) gather_kernel(const __grid_cons
   const Point point = recording.points[probe] - recording.corner;
   if (!pass.target.contains(point)) return;
   const Index step = pass.start.step + (pass.levels - 1) / Rule::stages;
-  recording.values.at<Cell>({probe, step, 0}) = pass.output_at<Cell>(point);
+  recording.values.at<Cell>({probe, step, 0}) = cell_of<Cell>(pass, pass.output, point);
 }
 
 }  // namespace pskel::detail

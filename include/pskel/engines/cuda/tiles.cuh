@@ -4,6 +4,7 @@
 
 #include "pskel/engines/cuda/numbering.cuh"
 #include "pskel/engines/cuda/segments.cuh"
+#include "pskel/engines/cuda/split.cuh"
 #include "pskel/engines/cuda/tuning.hpp"
 #include "pskel/runtime/allocation.hpp"
 
@@ -54,7 +55,7 @@ struct Tile {
   }
 
   // Takes room for a layer from `unused`, and loads it. A field's halo is loaded now, once.
-  template <class Layer>
+  template <class Layer, bool MayBeSplit>
   __device__ __forceinline__ void load_layer(unsigned char*& unused) {
     using T = typename Layer::Cell;
     T* const buffer = reinterpret_cast<T*>(unused);
@@ -72,7 +73,12 @@ struct Tile {
 #pragma unroll
       for (int n = 0; n < copy_segment; ++n) {
         if (n >= left) continue;
-        values[n] = line.at<T>(Point{}.with(axis, domain.map(axis, first[axis] + n)));
+        const Point rest = Point{}.with(axis, domain.map(axis, first[axis] + n));
+        if constexpr (MayBeSplit && Layer::number == 0) {
+          values[n] = cell_of<T>(pass, pass.inputs[0], across + rest);
+        } else {
+          values[n] = line.at<T>(rest);
+        }
       }
 #pragma unroll
       for (int n = 0; n < copy_segment; ++n) {
@@ -141,13 +147,13 @@ struct Tile {
   }
 
   // Loads the tile, with the halo of all its levels.
-  template <class... Layers>
+  template <bool MayBeSplit = false, class... Layers>
   __device__ __forceinline__ void load(const IntBox& tile, LayerList<Layers...> /*layers*/) {
     extern __shared__ __align__(allocation_alignment) unsigned char shared[];
     frame = tile.grown(halo(pass.levels)).within(present().grown(halo(1)));
     next = reinterpret_cast<Cell*>(shared);
     unsigned char* unused = shared + layout.buffer_cells * sizeof(Cell);
-    (load_layer<Layers>(unused), ...);
+    (load_layer<Layers, MayBeSplit>(unused), ...);
     __syncthreads();
   }
 

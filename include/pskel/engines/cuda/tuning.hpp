@@ -3,6 +3,7 @@
 // over those of a plain copy of that grid. So 1 is the limit of one step a pass.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <initializer_list>
 
@@ -47,9 +48,19 @@ struct RuleSize {
   int stages = 1;
   Footprint mask = {};  // It has no points if it is made at run time.
 
+  // For the volume kernels, which need a mask known at compile time, and no `ghost`.
+  bool may_take_volumes = false;
+  bool is_split = false;
+  Footprint reads = {};                // It encloses the masks of the stages.
+  std::array<int, 6> step_reach = {};  // Their sum.
+  int shown_bytes = 0;  // The most of a cell that one stage may read away from the centre.
+
   constexpr int words() const { return words_of(cell_bytes); }
   constexpr int radius() const { return mask.radius(); }
   constexpr int whole_steps(int levels) const { return levels / stages * stages; }
+  constexpr bool suits_columns() const {
+    return may_take_volumes && (reads.is_star || reads.reach[4] + reads.reach[5] == 0);
+  }
 };
 
 // The cells that a thread of the direct kernel updates. One step of 2D heat ran at 0.88 with 4, and
@@ -152,8 +163,9 @@ constexpr StripShape plane_shape(RuleSize size, int most_levels) {
 // The same in 3D. Heat ran at 2.37 with 4 levels, and 2.26 with no prefetch. With 5 levels, or five
 // rows a thread, registers spill and it fell to 1.9. With a field they spill at 4 levels, which
 // halves the rate. Unrolling, square tiles and non-temporal stores each gave nothing.
-constexpr StripShape volume_shape(RuleSize size, int most_levels) {
+constexpr StripShape stack_shape(RuleSize size, int most_levels) {
   if (size.radius() > 2 || size.words() > 2) return {};
+  if (size.suits_columns() && size.field_words > 0 && size.words() > 1) return {};
   if (size.field_words > 0) most_levels = smaller(most_levels, 2);
   const int cells = 4 / size.words();
   for (const int listed : {4, 3, 2}) {
@@ -174,7 +186,7 @@ constexpr StripShape strip_shape(RuleSize size, int number) {
   if (size.mask.points == 0 || size.mask.points > 49) return {};
   if (size.rank == 1) return number == 0 ? line_shape(size) : StripShape{};
   const auto shape_within = [&](int most_levels) {
-    return size.rank == 2 ? plane_shape(size, most_levels) : volume_shape(size, most_levels);
+    return size.rank == 2 ? plane_shape(size, most_levels) : stack_shape(size, most_levels);
   };
   const StripShape first = shape_within(16);
   return number == 0 ? first : shape_within(smaller(first.levels / 2, 4));
