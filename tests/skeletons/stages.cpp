@@ -131,8 +131,10 @@ void check_lies(const Array<Wave, Rank>& start, const std::string& place) {
                         stage(star<Rank, Radius>, Liar{lie}, leapfrog<&Wave::now, &Wave::before>)))
         .run(grid, 9, on_device());
   };
-  CHECK_REFUSED(ShapeError, place + ": it changed the member at byte 4", run(Lie::changes_medium));
-  CHECK_REFUSED(ShapeError, place + ": it used a neighbour's member", run(Lie::reads_before));
+  CHECK_REFUSED(ShapeError, (place + ": it changed the member at byte 4").c_str(),
+                run(Lie::changes_medium));
+  CHECK_REFUSED(ShapeError, (place + ": it used a neighbour's member").c_str(),
+                run(Lie::reads_before));
   CHECK_REFUSED(ShapeError, "at byte 2, is not the centre's `now`", run(Lie::forgets_before));
 }
 

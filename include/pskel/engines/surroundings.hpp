@@ -28,9 +28,13 @@ struct Fold {
   End low{INT64_MIN / 2};
   End high{INT64_MAX / 2};
 
-  __attribute__((always_inline)) Index operator()(Index x) const {
-    if (x < low.last) return low.image + (low.last - 1 - x) * low.slope;
-    return x > high.last ? high.image + (x - high.last - 1) * high.slope : x;
+  // The offset that a read from `column` takes in place of `dx`. It has no branch, which would keep
+  // the compiler from seeing that two reads are one.
+  __attribute__((always_inline)) Index operator()(Index column, Index dx) const {
+    const End& end = dx < 0 ? low : high;
+    const Index beyond = dx < 0 ? end.last - 1 - (column + dx) : column + dx - end.last - 1;
+    const Index folded = end.image + beyond * end.slope - column;
+    return folded + ((dx - folded) & beyond >> 63);
   }
 };
 
@@ -80,7 +84,7 @@ struct Surroundings {
         (detours & Detour::veiled) != 0 && !is_centre ? veiled : 0;
 #ifndef __CUDA_ARCH__
     if ((detours & Detour::folded) != 0 && offset.x != 0) {
-      offset.x = (*fold)(column + offset.x) - column;
+      offset.x = (*fold)(column, offset.x);
     }
     if constexpr (words_in<T>.count > 0) {
       if ((detours & Detour::split) != 0) return gather(offset, hidden, WordNumbers<T>{});

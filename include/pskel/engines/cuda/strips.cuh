@@ -10,6 +10,14 @@
 
 namespace pskel::detail {
 
+// A loop that is always unrolled. `#pragma unroll` gives up on a large body, and counts the checks
+// that will vanish: Cahn and Hilliard's equation then lost a sixth of its rate.
+template <int Count, class Visit>
+__device__ __forceinline__ void unrolled(const Visit& visit) {
+  if constexpr (Count > 1) unrolled<Count - 1>(visit);
+  visit(Count - 1);
+}
+
 template <class Rule, class Tuning>
 struct Strip {
   using Cell = typename Rule::Cell;
@@ -127,8 +135,7 @@ struct Strip {
 
 #pragma unroll 1
     for (int base = first_row; base < tile.end.y + halo; base += unroll) {
-#pragma unroll
-      for (int turn = 0; turn < unroll; ++turn) {
+      unrolled<unroll>([&](int turn) __attribute__((always_inline)) {
         // Take in one row.
         const int front = base + turn;
         typename Reader<GridLayer>::Row row = reader.take(pass, columns, front);
@@ -155,7 +162,7 @@ struct Strip {
         if (const int y = front - halo; y >= tile.begin.y && y < tile.end.y) {
           row.store(&rows_of(pass, pass.output).template at<Cell>({0, y, 0}), columns);
         }
-      }
+      });
     }
   }
 };
