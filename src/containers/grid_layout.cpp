@@ -7,6 +7,7 @@
 #include <mutex>
 #include <span>
 
+#include "containers/layout_lock.hpp"
 #include "pskel/containers/grid.hpp"
 #include "pskel/runtime/check.hpp"
 #include "pskel/runtime/copy.hpp"
@@ -38,6 +39,11 @@ void log_change(bool splits, const Shape& shape) {
 
 }  // namespace
 
+std::shared_mutex& gpu_layout_mutex() {
+  static std::shared_mutex mutex;
+  return mutex;
+}
+
 // As one plane, which has all the rows.
 Patch Grid::host_cells() const {
   const Point extent = shape().extent;
@@ -68,6 +74,7 @@ void Grid::lay_out(const Words* words) {
 // It waits, since whoever asks next may use any stream.
 void Grid::lay_out_on_gpu(bool splits, StreamHandle stream) {
   log_change(splits, shape());
+  const std::scoped_lock lock(gpu_layout_mutex());
   const Point extent = shape().extent;
   void* cells = storage_.provide(Side::device);
   auto width = static_cast<int>(extent.x);

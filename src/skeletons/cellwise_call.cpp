@@ -1,6 +1,7 @@
 #include "pskel/skeletons/cellwise_call.hpp"
 
 #include "containers/binding.hpp"
+#include "containers/layout_lock.hpp"
 #include "engines/cellwise.hpp"
 #include "execution/share.hpp"
 #include "pskel/runtime/error.hpp"
@@ -43,15 +44,27 @@ Operands bring_inputs(const CellwiseCall& call, const Grid* output, Venue& venue
     }
     grid->provide(venue.side);  // It refuses another GPU.
     operands.inputs[number] = grid->storage().cells(venue.side);
-    if (venue.side == Side::device) {
-      operands.split_inputs |= 1U << number;
-      operands.width = static_cast<int>(grid->shape().extent.x);
-    } else {
+    if (venue.side == Side::host) {
       venue.split_inputs.push_back(
           {number, grid->storage().cell_bytes(), std::bind_front(&Grid::fetch_stretch, grid)});
     }
   }
   return operands;
+}
+
+// Tells a GPU's kernel which inputs are split. They stay so for as long as the result lives.
+std::shared_lock<std::shared_mutex> hold_split_inputs(const CellwiseCall& call, const Venue& venue,
+                                                      Operands& operands) {
+  std::shared_lock lock(gpu_layout_mutex(), std::defer_lock);
+  for (std::size_t number = 0; venue.side == Side::device && number < call.inputs.size();
+       ++number) {
+    const Grid& grid = *call.inputs[number].grid;
+    if (grid.is_split(Side::device) && !lock.owns_lock()) lock.lock();
+    if (!grid.is_split(Side::device)) continue;
+    operands.split_inputs |= 1U << number;
+    operands.width = static_cast<int>(grid.shape().extent.x);
+  }
+  return lock;
 }
 
 // Maps the first and the last position into scratch memory. So a table that is too small for the
@@ -94,8 +107,11 @@ void map_own_cells(const CellwiseCall& call, const CellwiseKernels& kernels, Gri
   void* const target = output.overwrite(venue.side);
   operands.output = needs_spare ? spare : target;
 
-  map_cells(kernels, functor.functor(), operands, venue);
-  if (venue.side == Side::device) wait_for(venue.stream);
+  {
+    const auto lock = hold_split_inputs(call, venue, operands);
+    map_cells(kernels, functor.functor(), operands, venue);
+    if (venue.side == Side::device) wait_for(venue.stream);
+  }
   functor.throw_any_fault();
   if (needs_spare) output.adopt_spare(venue.side, transfers);
   output.settle(transfers);
@@ -115,12 +131,13 @@ void fold_all_cells(const CellwiseCall& call, const FoldKernels& kernels, Device
   Allocation scratch = model.grid->swap_scratch({});
 
   const auto fold_stretch = [&](Index first, Index count, void* stretch_total) {
-    Operands stretch{{}, nullptr, count, {}, all.split_inputs, all.width};
+    Operands stretch{{}, nullptr, count, {}};
     for (std::size_t number = 0; number < call.inputs.size(); ++number) {
       const std::size_t cell_bytes = call.inputs[number].grid->storage().cell_bytes();
       stretch.inputs[number] =
           Patch::dense(all.inputs[number], {}, cell_bytes).address({first, 0, 0});
     }
+    const auto lock = hold_split_inputs(call, venue, stretch);
     fold_cells(kernels, functor.functor(), stretch, venue, scratch, stretch_total);
     functor.throw_any_fault();
   };

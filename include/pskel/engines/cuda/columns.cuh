@@ -6,8 +6,7 @@
 // So a word that a stage merely passes on costs no load, and one barrier serves all the levels.
 #pragma once
 
-#include "pskel/engines/cuda/column_geometry.cuh"
-#include "pskel/engines/cuda/word_source.cuh"
+#include "pskel/engines/cuda/column_seat.cuh"
 
 namespace pskel::detail {
 
@@ -30,7 +29,7 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
                                                  const VolumeLayout& layout) {
     ColumnBlock block(rule, pass, layout);
 #pragma unroll 1
-    for (int front = block.corner_.z; front < block.tile_.end.z + levels * lag; ++front) {
+    for (int front = block.seat_.corner.z; front < block.seat_.tile.end.z + levels * lag; ++front) {
       block.take_plane(front);
     }
   }
@@ -46,56 +45,13 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
   };
   struct Fields : FieldColumns<FieldLayers>... {};
 
-  // A cell that a thread loads from each plane.
-  struct Spot {
-    IntPoint cell;
-    int index;
-    int turned;  // Where its `now` lies in a plane that is updated.
-  };
-
   __device__ __forceinline__ ColumnBlock(const Rule& rule, const Pass& pass,
                                          const VolumeLayout& layout)
-      : rule_(rule), pass_(pass), layout_(layout), tile_(layout.tiles[blockIdx.x]) {
-    // A last tile may be thinner than a mirror's reach, and then starts earlier.
-    const auto start = [&](int axis, int room) {
-      return levels == 1 ? tile_.begin[axis]
-                         : ::min(tile_.begin[axis], layout.axes[axis].length - 1 - room);
-    };
-    corner_ = {start(0, Is::margin) - Is::template lost<levels, 0>,
-               start(1, Is::margin) - Is::template lost<levels, 2>,
-               start(2, lag) - Is::template reach<levels, 4>};
-    own_ = {static_cast<int>(threadIdx.x % Is::width),
-            static_cast<int>(threadIdx.x / Is::width) * rows, 0};
-    has_walls_ =
-        Is::margin > 0 &&
-        !(layout.walls.contains((corner_ - IntPoint{Is::margin, Is::margin, 0}).with(2, 0)) &&
-          layout.walls.contains(
-              (corner_ + IntPoint{Is::width + Is::margin - 1, Is::height + Is::margin - 1, 0})
-                  .with(2, 0)));
-#pragma unroll
-    for (int row = 0; row < rows; ++row) {
-      const IntPoint site = (corner_ + own_ + IntPoint{0, row, 0}).with(2, tile_.begin.z);
-      spots_[row] = spot_of(own_ + IntPoint{0, row, 0});
-      flags_ |= (holds(layout.updated.with(2, site.z, site.z + 1), site) ? 1U : 0) << row;
-      flags_ |= (holds(tile_, site) ? 1U : 0) << (rows + row);
-    }
-#pragma unroll
-    for (int turn = 0; turn < margin_turns; ++turn) {
-      const int number = turn * Is::threads + threadIdx.x;
-      const IntPoint site = Boards::margin_site(number);
-      const bool is_read =
-          site.x >= -Is::template reach<1, 0> && site.x < Is::width + Is::template reach<1, 1> &&
-          site.y >= -Is::template reach<1, 2> && site.y < Is::height + Is::template reach<1, 3>;
-      margin_at_[turn] =
-          number < Boards::margin_sites && is_read ? Boards::index(site.x, site.y) : -1;
-      margin_spots_[turn] = spot_of(site);
-      ghosts_[turn] = Boards::ghost(number, corner_, layout);
-    }
-
+      : rule_(rule), pass_(pass), layout_(layout), seat_(pass.domain, layout) {
     // Until the columns have filled, results are dropped. The functor must still see real cells.
 #pragma unroll
-    for (int& plane : planes_) plane = layout.axes[2](corner_.z);
-    fetch(corner_.z);
+    for (int& plane : planes_) plane = layout.axes[2](seat_.corner.z);
+    fetch(seat_.corner.z);
 #pragma unroll
     for (int n = 0; n < levels * rows * span; ++n) {
       columns_[n / span / rows][n / span % rows][n % span] = ahead_[0];
@@ -117,24 +73,25 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
     parity_ = front & 1;
     for_each_level([&]<int Level> {
 #pragma unroll
-      for (int row = 0; row < rows; ++row) put<Level>(index(row), columns_[Level][row][lag + 1]);
+      for (int row = 0; row < rows; ++row)
+        put<Level>(seat_.index(row), columns_[Level][row][lag + 1]);
     });
 #pragma unroll
-    for (int turn = 0; turn < margin_turns; ++turn) {
-      if (margin_at_[turn] >= 0) put<0>(margin_at_[turn], margin_ahead_[turn]);
+    for (int n = 0; n < margin_turns; ++n) {
+      if (seat_.margin_at[n] >= 0) put<0>(seat_.margin_at[n], margin_ahead_[n]);
     }
 
     // Take in one plane, and send for the next.
     Slots<Cell, rows> cells = ahead_;
     fetch(front + 1);
     __syncthreads();
-    if (__builtin_expect(has_walls_, false)) {
+    if (__builtin_expect(seat_.has_walls, false)) {
       for_each_level([&]<int Level> { fill_ghosts<Level>(); });
       __syncthreads();
     }
 
     for_each_level([&]<int Level> { take_level<Level>(front - (Level + 1) * lag, cells); });
-    if (const int z = front - levels * lag; z >= tile_.begin.z) store(z, cells);
+    if (const int z = front - levels * lag; z >= seat_.tile.begin.z) store(z, cells);
   }
 
   // Pushes `cells` onto a level's columns, and leaves that level's results for plane z in them.
@@ -156,9 +113,9 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
       cells[row] = column[lag];
     }
 
-    constexpr int behind = 1 + (Level + 1) * lag;  // The plane that was last sent for.
+    constexpr int behind = 1 + (Level + 1) * lag;  // How far z is behind the plane last sent for.
     const bool is_updated = (updated_planes_ >> behind & 1) != 0;
-    if (levels == 1 && z < tile_.begin.z) return;
+    if (levels == 1 && z < seat_.tile.begin.z) return;
 
     Column seen[rows];
 #pragma unroll
@@ -170,21 +127,21 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
 
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
-      const bool counts = ((is_updated ? flags_ : 0) >> row & 1) != 0;
+      const bool counts = ((is_updated ? seat_.flags : 0) >> row & 1) != 0;
       // Other results are dropped, but a table's index must be checked only where it counts.
-      if (Rule::may_hold_tables && !(counts && is_right<Level>(row, z))) continue;
+      if (Rule::may_hold_tables && !(counts && seat_.template is_right<Level>(row, z))) continue;
       cells[row] = either(counts, update<Level>(seen[row], row, planes_[behind]), cells[row]);
     }
   }
 
   template <int Level>
   __device__ __forceinline__ Cell update(const Column& column, int row, int z) {
-    const IntPoint cell = spots_[row].cell.with(2, z);
+    const IntPoint cell = seat_.spots[row].cell.with(2, z);
     const auto complete = [&](auto& source) {
       VolumeReader<Cell>& grid = source.template reader<GridLayer>();
       grid.keep_in_registers(&column[lag], shown_words<Rule, Level>);
       grid.board = board<Level>();
-      grid.index = index(row);
+      grid.index = seat_.index(row);
       grid.pitch = Boards::pitch;
       grid.area = Boards::area;
       [[maybe_unused]] constexpr int centre = field_span - 2 - field_lead - Level * lag;
@@ -223,7 +180,7 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
   template <int Level>
   __device__ __forceinline__ void fill_ghosts() {
 #pragma unroll
-    for (const auto ghost : ghosts_) {
+    for (const auto ghost : seat_.ghosts) {
       const int at = ghost.at();
       const int from = ghost.from();
       if (at < 0 || (Level == 0 && from >= 0)) continue;
@@ -235,6 +192,10 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
 
   // The words that the first level reads only at the centre come from the plane that it updates
   // next, and so take no registers in the meantime. So does the margin.
+  //
+  // All the loads go out here. A warp can wait only for whole groups of loads, so one that was sent
+  // elsewhere made it wait for these too: sound then ran at 0.86 of hand-written code, and
+  // not 1.13.
   __device__ __forceinline__ void fetch(int front) {
 #pragma unroll
     for (int n = plane_count - 1; n > 0; --n) planes_[n] = planes_[n - 1];
@@ -244,12 +205,12 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
     ghost_planes_ = 2 * ghost_planes_ + (holds(layout_.walls, 2, front) ? 0 : 1);
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
-      ahead_[row] = load(spots_[row], 0);
-      copy_words(ahead_[row], load(spots_[row], lag), ~shown_words<Rule, 0>);
+      ahead_[row] = load(seat_.spots[row], 0);
+      copy_words(ahead_[row], load(seat_.spots[row], lag), ~shown_words<Rule, 0>);
     }
 #pragma unroll
-    for (int turn = 0; turn < margin_turns; ++turn) {
-      if (margin_at_[turn] >= 0) margin_ahead_[turn] = load(margin_spots_[turn], lag);
+    for (int n = 0; n < margin_turns; ++n) {
+      if (seat_.margin_at[n] >= 0) margin_ahead_[n] = load(seat_.margin_spots[n], lag);
     }
     (fetch_field<FieldLayers>(), ...);
   }
@@ -262,7 +223,7 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
       const bool is_updated = (updated_planes_ >> behind & 1) != 0;
       copy_words(value, input().at(cell, is_updated ? spot.turned : spot.index).load(),
                  Is::changed);
-      copy_words(value, input(-turn()).at(cell, spot.index).load(), Is::before);
+      copy_words(value, input(-seat_.turn).at(cell, spot.index).load(), Is::before);
     }
     return value;
   }
@@ -270,26 +231,21 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
   __device__ __forceinline__ void store(int z, const Slots<Cell, rows>& cells) const {
     const auto place = [&](int row, int bytes) {
       return GlobalPlanes<Cell>{static_cast<std::byte*>(pass_.output) + bytes, layout_}.at(
-          spots_[row].cell.with(2, z), spots_[row].index);
+          seat_.spots[row].cell.with(2, z), seat_.spots[row].index);
     };
     if (!Is::may_be_in_place || pass_.output != pass_.inputs[0]) {
 #pragma unroll
       for (int row = 0; row < rows; ++row) {
-        if ((flags_ >> (rows + row) & 1) != 0) place(row, 0).store(cells[row]);
+        if ((seat_.flags >> (rows + row) & 1) != 0) place(row, 0).store(cells[row]);
       }
     } else {
-      const int way = Is::now_to_before * layout_.axes[0].length - turn();
-      const unsigned changed = holds(layout_.updated, 2, z) ? flags_ >> rows & flags_ : 0;
+      const int way = Is::now_to_before * layout_.axes[0].length - seat_.turn;
+      const unsigned changed = holds(layout_.updated, 2, z) ? seat_.flags >> rows & seat_.flags : 0;
 #pragma unroll
       for (int row = 0; row < rows; ++row) {
         if ((changed >> row & 1) != 0) place(row, way).template store<Is::changed>(cells[row]);
       }
     }
-  }
-
-  // How many bytes from its own place a leapfrog's `now` lies, in a cell that is updated.
-  __device__ __forceinline__ int turn() const {
-    return layout_.has_turned ? Is::now_to_before * layout_.axes[0].length : 0;
   }
 
   template <class Layer>
@@ -305,7 +261,7 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
 #pragma unroll
       for (int n = 0; n + 1 < field_span; ++n) column[n] = column[n + 1];
       column[field_span - 1] =
-          field_at<Layer>(pass_, layout_, spots_[row].cell.with(2, planes_[lag - field_lead]));
+          field_at<Layer>(pass_, layout_, seat_.spots[row].cell.with(2, planes_[lag - field_lead]));
     }
   }
 
@@ -336,39 +292,14 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
     Boards::put(board<Level>(), shown_words<Rule, Level>, at, cell);
   }
 
-  __device__ __forceinline__ int index(int row) const {
-    return Boards::index(own_.x, own_.y + row);
-  }
   __device__ __forceinline__ GlobalPlanes<Cell> input(int bytes_further = 0) const {
     return {static_cast<const std::byte*>(pass_.inputs[0]) + bytes_further, layout_};
-  }
-
-  __device__ __forceinline__ Spot spot_of(IntPoint site) const {
-    const IntPoint cell{pass_.domain.map(0, corner_.x + site.x),
-                        pass_.domain.map(1, corner_.y + site.y), 0};
-    const int index = input().index_in_plane(cell);
-    const int way = holds(layout_.updated.with(2, 0, 1), cell) ? turn() : 0;
-    return {cell, index, index + way / narrowest_word<Cell>};
-  }
-
-  // Whether all that it has read up to this level was right.
-  template <int Level>
-  __device__ __forceinline__ bool is_right(int row, int z) const {
-    return z >= corner_.z + Is::template reach<Level + 1, 4> &&
-           IntBox{{Is::template lost<Level + 1, 0>, Is::template lost<Level + 1, 2>, 0},
-                  {Is::width - Is::template lost<Level + 1, 1>,
-                   Is::height - Is::template lost<Level + 1, 3>, 1}}
-               .contains(own_ + IntPoint{0, row, 0});
   }
 
   const Rule& rule_;
   const Pass& pass_;
   const VolumeLayout& layout_;
-  IntBox tile_;
-  IntPoint corner_;  // Of the boards in the grid, at the first plane to load.
-  IntPoint own_;     // This thread's first row, on a board.
-  Spot spots_[rows];
-  unsigned flags_ = 0;  // A bit for each row that is updated; and then one for each that is stored.
+  const ColumnSeat<Cell, Is> seat_;
 
   // From the plane that was last sent for, backwards: where each lies in the grid, and a bit for
   // each that is updated, or beyond a wall.
@@ -379,13 +310,6 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
   unsigned ghost_planes_ = 0;
 
   int parity_ = 0;  // Which set of boards is in use.
-  bool has_walls_ = false;
-
-  // Its share of the first board's margin, and of the ghost cells.
-  int margin_at_[margin_turns];
-  Spot margin_spots_[margin_turns];
-  typename Boards::Ghost ghosts_[margin_turns];
-
   Column columns_[levels][rows];
   Slots<Cell, rows> ahead_;
   Slots<Cell, margin_turns> margin_ahead_;
