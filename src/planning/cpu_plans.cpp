@@ -33,7 +33,7 @@ class CpuPlanner {
     for (const int listed : fused_levels) {
       const int levels = smaller(domain_.whole_steps(listed), most_levels);
       if (std::exchange(last_levels, levels) == levels) continue;
-      if (!limits_.splits) add_rings(schedules, levels);
+      if (may_take_rings()) add_rings(schedules, levels);
       if (may_lean()) add_leaning(schedules, levels);
     }
     return schedules;
@@ -48,6 +48,11 @@ class CpuPlanner {
       if (is_new && (ring_bytes(schedule) <= ring_budget() || limits_.overrides.engine))
         schedules.push_back(schedule);
     }
+  }
+
+  // A split row's reads know no seam, and a stage in place would not pass its other words on.
+  bool may_take_rings() const {
+    return !limits_.splits || (domain_.rank == 2 && !program_.kernels.is_in_place);
   }
 
   // In 2D a ring of single numbers stays in a nearer cache, and repeats little work.
@@ -81,7 +86,8 @@ class CpuPlanner {
 
   double width_cost(Index width) const {
     const auto bytes = static_cast<Index>(program_.cells.read()) * width;
-    if (domain_.rank > 1 && !cpu_.is_amd && bytes > widest_row_bytes) return wide_row_cost;
+    if (domain_.rank > 1 && !cpu_.is_amd && !limits_.splits && bytes > widest_row_bytes)
+      return wide_row_cost;
     return domain_.rank == 3 && width < domain_.extent.x ? cut_row_cost : 1;
   }
 
@@ -206,7 +212,7 @@ class CpuPlanner {
   Schedule rings_schedule(int levels, Index bytes) const {
     const Point extent = domain_.extent;
     const auto cell_bytes = static_cast<Index>(program_.cells.read());
-    const Index width = bytes / cell_bytes;
+    const Index width = limits_.splits ? bytes * split_row_share / cell_bytes : bytes / cell_bytes;
     Schedule schedule = blank(EngineKind::rings);
     schedule.levels = levels;
     schedule.tile = {align_up(even_length(extent.x, larger<Index>(width, 16)), 16), 1, 1};

@@ -17,6 +17,11 @@ inline constexpr std::array<Index, 3> row_bytes{2048, 4096, 8192};
 inline constexpr Index most_tile_rows = 128;   // In 3D.
 inline constexpr Index least_tile_halos = 16;  // Along the last axis.
 
+// Split rows may be so many times as long, since each word is a row by itself. On the Xeon, D2Q9
+// ran at 2.8 times hand-written code in tiles of 9 KB, at 3.5 in those of 18 KB, and at 1.4 in
+// leaning bands.
+inline constexpr Index split_row_share = 2;
+
 // AMD's cores gain a tenth from wide rows taken in pairs, and Intel's lose. On the Xeon, five
 // weights ran at 55 in single rows of 4 KB, at 47 in pairs of them, and at 43 in single rows of 8
 // KB.

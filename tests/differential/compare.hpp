@@ -95,11 +95,11 @@ std::string run_trial(const Trial& trial, const pskel::Array<Cell, Rank>& expect
 template <class Cell>
 inline constexpr bool is_slow_to_check = false;
 
-// A line cannot lean, and split rows take no rings.
+// A line cannot lean, and split rows take rings only on a plane, where they are not in place.
 template <class Cell, int Rank>
 std::set<std::string> usual_cpu_engines() {
   if (Rank == 1) return {"rings", "rows"};
-  if (std::is_class_v<Cell>) return {"leaning", "rows"};
+  if (std::is_class_v<Cell> && (Rank == 3 || is_slow_to_check<Cell>)) return {"leaning", "rows"};
   return {"leaning", "rings", "rows"};
 }
 

@@ -16,7 +16,7 @@ TEST_CASE("a line of struct cells, with radius 6 and a field") {
 }
 
 TEST_CASE("a seven-point star, with a field") {
-  compare_with_sequential<Scramble, std::uint32_t, std::uint64_t>(star<3, 1>, every_gpu_engine);
+  compare_with_sequential<Scramble, std::uint32_t, std::uint64_t>(star<3, 1>, with_columns);
 }
 
 TEST_CASE("a seven-point star of struct cells, with a field") {
@@ -24,8 +24,8 @@ TEST_CASE("a seven-point star of struct cells, with a field") {
                                                                              with_columns);
 }
 
-TEST_CASE("a 27-point box, with walls") {
-  compare_with_sequential<ScrambleWalls, std::uint16_t>(box<3, 1>, every_gpu_engine);
+TEST_CASE("a 27-point box, with walls and a field") {
+  compare_with_sequential<ScrambleWalls, std::uint16_t, std::uint8_t>(box<3, 1>, every_gpu_engine);
 }
 
 TEST_CASE("a star of radius 3 in a volume, with walls") {

@@ -109,11 +109,13 @@ class Neighbours {
     const detail::Point offset{asked.x, asked.y, asked.z};
     const detail::Fence fence =
         is_lopsided ? surroundings->fence : detail::Fence::around(radius, is_star);
+#ifndef __CUDA_ARCH__
     if (reading == detail::Reading::in_vectors) {
       const detail::Index stray = fence.stray_bits(offset);
       *surroundings->has_strayed |= static_cast<unsigned>(stray);
       return read({offset.x & ~stray, offset.y & ~stray, offset.z & ~stray});
     }
+#endif
     if (!fence.contains(asked)) surroundings->refuse(Rank, offset, radius, is_star);
     return read(offset);
   }

@@ -94,30 +94,36 @@ void check_promise(const Rule& rule, const Source& source, int stage, Point cell
 }
 
 #ifdef __CUDACC__
-// A GPU checks the promise at every cell that it updates.
+// A GPU checks the promise at every cell that it updates. The two calls stand in a loop, so that
+// nvcc counts the functor once against its budget for inlining.
 template <Reading Way, int Stage, class Rule, class Source>
 __device__ __forceinline__ typename Rule::Result update_as_promised(const Rule& rule,
                                                                     const Source& source) {
   using Cell = typename Rule::Cell;
-  constexpr WordSet veiled = Breaches<Rule, Stage>::veiled_words;
+  using Found = Breaches<Rule, Stage>;
+  const auto refuse = [&](const Found& found) __attribute__((always_inline)) {
+    const Point cell = source.template surroundings<Layer<Cell, 0>>().position();
+    rule.alarm.raise(found.fault(cell, WordNumbers<Cell>{}));
+  };
   const Cell centre = centre_of<Way, 0, Rule>(source);
-  const Cell plain = rule.template update<Way, Detour::veiled, Stage>(source, Stage);
-  const Cell hidden =
-      rule.template update<Way, Detour::veiled, Stage>(source, Stage, nullptr, veiled);
-  if (!Breaches<Rule, Stage>(centre, plain, hidden).any()) return plain;
+  Slots<Cell, 2> results;
+#pragma unroll
+  for (int turn = 0; turn < 2; ++turn) {
+    results[turn] = rule.template update<Way, Detour::veiled, Stage>(source, Stage, nullptr,
+                                                                     turn * Found::veiled_words);
+  }
+  const Cell plain = results[0];
+  if (const Found found(centre, plain, plain); found.any()) refuse(found);
+  if (Found(centre, plain, results[1]).read_elsewhere == 0) return plain;
 
   // Two copies of the functor might round differently. In this loop, both calls run one.
-  Slots<Cell, 1> first;
 #pragma unroll 1
   for (int turn = 0; turn < 2; ++turn) {
-    const Cell result =
-        rule.template update<Way, Detour::veiled, Stage>(source, Stage, nullptr, turn * veiled);
-    if (turn == 0) first[0] = result;
-    if (const Breaches<Rule, Stage> found(centre, first[0], result); found.any()) {
-      const Point cell = source.template surroundings<Layer<Cell, 0>>().position();
-      rule.alarm.raise(found.fault(cell, WordNumbers<Cell>{}));
-    }
+    results[1] = rule.template update<Way, Detour::veiled, Stage>(source, Stage, nullptr,
+                                                                  turn * Found::veiled_words);
+    if (turn == 0) results[0] = results[1];
   }
+  if (const Found found(centre, results[0], results[1]); found.any()) refuse(found);
   return plain;
 }
 #endif

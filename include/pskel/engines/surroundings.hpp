@@ -100,7 +100,13 @@ struct Surroundings {
  private:
   PSKEL_INLINE T whole(Point offset, Reading way) const {
     if (way == Reading::by_function) return reader(context, offset.x, offset.y, offset.z);
+#ifdef __CUDA_ARCH__
+    // No kernel has a seam. And nvcc inlines a functor only within a budget, which every read's
+    // code counts against, even what will vanish.
+    return static_cast<const T*>(patch.cells)[patch.strides.offset(offset)];
+#else
     return patch.at<T>(offset);
+#endif
   }
 
   // A hidden word reads as all ones, which as a float is NaN.

@@ -1,5 +1,6 @@
 #include "engines/openmp/ring_worker.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "engines/recording.hpp"
@@ -32,8 +33,9 @@ Box RingWorker::region(int level) const {
 Patch RingWorker::patch(std::size_t layer, int level, Index slot, Index slice) const {
   Point corner = tile_.begin - layout_.margin;
   if (layer == 0) corner.y += level * layout_.row_shift;
-  return {rings_[layer].slice(slot), corner.with(layout_.axis, slice), layout_.strides,
-          rings_[layer].seam_from(slot), program_.cells.layers[layer]};
+  return {rings_[layer].slice(slot),         corner.with(layout_.axis, slice), layout_.strides,
+          rings_[layer].seam_from(slot),     program_.cells.layers[layer],     Side::host,
+          layer == 0 ? pass_.words : nullptr};
 }
 
 void RingWorker::advance(const Box& tile) {
@@ -74,9 +76,14 @@ void RingWorker::look_ahead(Index front) {
     const Box cells = all.within(all.with(axis, slice, slice + batch_)).within(domain_.whole());
     if (cells.empty()) return;
     const auto bytes = static_cast<Index>(grid.cell_bytes);
-    *lookahead.end++ = {grid.address(cells.begin), cells.size().x * bytes, grid.strides.row * bytes,
-                        cells.size().y};
-    lines += div_up(cells.size().x * bytes, cache_line_bytes) * cells.size().y;
+    const auto want_word = [&](Word word) {
+      const Index length = cells.size().x * word.bytes;
+      *lookahead.end++ = {grid.address(cells.begin, word), length, grid.strides.row * bytes,
+                          cells.size().y};
+      lines += div_up(length, cache_line_bytes) * cells.size().y;
+    };
+    if (grid.words == nullptr) return want_word({0, static_cast<int>(bytes)});
+    std::for_each_n(grid.words->list, grid.words->count, want_word);
   };
   for (std::size_t layer = 0; layer < layers_; ++layer)
     want(program_.input(pass_, layer), region(0), front);
@@ -99,7 +106,12 @@ void RingWorker::load(std::size_t layer, Index first, Index last) {
       const Point from{domain_.map(0, x), domain_.map(1, y), domain_.map(2, z)};
       const bool in_order = domain_.wall_crossed(0, {x, y, z}) < 0;
       const Index count = in_order ? smaller(all.end.x - x, domain_.extent.x - from.x) : 1;
-      std::memcpy(ring.address({x, y, z}), source.address(from), count * ring.cell_bytes);
+      const Point to{x, y, z};
+      if (ring.words == nullptr) {
+        std::memcpy(ring.address(to), source.address(from), count * ring.cell_bytes);
+      } else {
+        copy_box(ring, source.moved(to - from), {to, to + Point{count, 1, 1}});
+      }
       x += count;
     }
   };

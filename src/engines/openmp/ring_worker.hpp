@@ -40,7 +40,7 @@ class RingWorker {
   std::size_t layers_;
   std::array<Ring, most_layers> rings_;
   std::array<Patch, most_layers> inputs_{};
-  std::array<Lookahead::Rows, most_layers + 1> wanted_{};
+  std::array<Lookahead::Rows, most_layers + 2 * most_words> wanted_{};
   Box tile_;
   bool reads_memory_ = false;
 };

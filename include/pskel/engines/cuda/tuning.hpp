@@ -165,7 +165,7 @@ constexpr StripShape plane_shape(RuleSize size, int most_levels) {
 // halves the rate. Unrolling, square tiles and non-temporal stores each gave nothing.
 constexpr StripShape stack_shape(RuleSize size, int most_levels) {
   if (size.radius() > 2 || size.words() > 2) return {};
-  if (size.suits_columns() && size.field_words > 0 && size.words() > 1) return {};
+  if (size.suits_columns() && size.field_words > 0) return {};
   if (size.field_words > 0) most_levels = smaller(most_levels, 2);
   const int cells = 4 / size.words();
   for (const int listed : {4, 3, 2}) {

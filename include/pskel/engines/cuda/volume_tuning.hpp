@@ -51,6 +51,7 @@ constexpr VolumeShape one_level_shape(RuleSize size) {
 // - Maxwell ran at 1.74 with 4 levels, 1.94 with 6, and 1.95 with 8 in a smaller block.
 // - Conduction ran at 1.15, 1.33 and 1.12 with 2, 3 and 4 levels.
 // - Seven floats ran at 1.2 with 2 levels in 32 x 32, and at 2.0 with 3 in 32 x 24.
+// - Heat in floats with a field ran at 1.93 in 64 x 32, at 1.52 in 32 x 32, and at 1.41 by strips.
 // - Weather has no reach along z. It ran at 1.19 in 64 x 24, and at 0.84 in 32 x 32.
 constexpr VolumeShape fused_column_shape(RuleSize size) {
   const int across =
@@ -60,11 +61,11 @@ constexpr VolumeShape fused_column_shape(RuleSize size) {
   const int least = size.shown_bytes < size.cell_bytes ? 2 * size.stages : 2;
   for (int levels = size.whole_steps(6); levels >= least; levels -= size.stages) {
     if ((levels - 1) * across > 5 * size.stages || size.reads.radius() > 2) continue;
-    for (const VolumeShape shape : {VolumeShape{EngineKind::columns, levels, 64, 24, 4},
-                                    VolumeShape{EngineKind::columns, levels, 32, 32, 2},
-                                    VolumeShape{EngineKind::columns, levels, 32, 24, 2},
-                                    VolumeShape{EngineKind::columns, levels, 32, 16, 2}}) {
-      if ((is_flat || shape.rows == 2) && fits_columns(size, shape)) return shape;
+    const VolumeShape wide{EngineKind::columns, levels, 64, size.words() == 1 ? 32 : 24, 4};
+    if ((is_flat || size.words() == 1) && fits_columns(size, wide)) return wide;
+    for (const int height : {32, 24, 16}) {
+      const VolumeShape shape{EngineKind::columns, levels, 32, height, 2};
+      if (fits_columns(size, shape)) return shape;
     }
   }
   return {};

@@ -26,7 +26,8 @@ __device__ __forceinline__ Ways<Radius> ways_in_grid(const VolumeLayout& layout,
 // So many items past `start`, in one instruction. Left to itself, the compiler takes a plane's
 // start apart and adds the pieces to each thread's index, in up to seven.
 template <int Bytes>
-__device__ __forceinline__ const std::byte* global_address(const void* start, int index) {
+__device__ __forceinline__ const std::byte* global_address([[maybe_unused]] const void* start,
+                                                           [[maybe_unused]] int index) {
   const std::byte* address = nullptr;
 #ifdef __CUDA_ARCH__
   asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(address) : "r"(index), "n"(Bytes), "l"(start));
