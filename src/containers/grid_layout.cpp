@@ -78,7 +78,7 @@ void Grid::lay_out_on_gpu(bool splits, StreamHandle stream) {
   const Point extent = shape().extent;
   void* cells = storage_.provide(Side::device);
   auto width = static_cast<int>(extent.x);
-  std::array<void*, 3> arguments{&cells, &width, &splits};
+  std::array<void*, 3> arguments{static_cast<void*>(&cells), &width, &splits};
   constexpr unsigned threads = 256;
   check(cuda_api::launch({layout_kernel_,
                           static_cast<unsigned>(extent.y * extent.z),

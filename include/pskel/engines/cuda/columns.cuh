@@ -40,10 +40,10 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
   static constexpr int field_lead = lag == 1 && !Is::is_flat ? 1 : 0;
   static constexpr int field_span = 2 + 2 * field_lead + (levels - 1) * lag;
   template <class Layer>
-  struct FieldColumns {
-    Slots<typename Layer::Cell, field_span> rows[Is::rows];
+  struct FieldColumn {
+    Slots<typename Layer::Cell, field_span> cells;
   };
-  struct Fields : FieldColumns<FieldLayers>... {};
+  struct FieldColumnsOfRow : FieldColumn<FieldLayers>... {};
 
   __device__ __forceinline__ ColumnBlock(const Rule& rule, const Pass& pass,
                                          const VolumeLayout& layout)
@@ -137,6 +137,9 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
   template <int Level>
   __device__ __forceinline__ Cell update(const Column& column, int row, int z) {
     const IntPoint cell = seat_.spots[row].cell.with(2, z);
+    // A reader that pointed into the block would keep all of it in memory for too long: see
+    // VolumeReader.
+    [[maybe_unused]] const FieldColumnsOfRow fields = fields_[row];
     const auto complete = [&](auto& source) {
       VolumeReader<Cell>& grid = source.template reader<GridLayer>();
       grid.keep_in_registers(&column[lag], shown_words<Rule, Level>);
@@ -145,8 +148,9 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
       grid.pitch = Boards::pitch;
       grid.area = Boards::area;
       [[maybe_unused]] constexpr int centre = field_span - 2 - field_lead - Level * lag;
-      (source.template reader<FieldLayers>().keep_in_registers(&field<FieldLayers>(row)[centre],
-                                                               field_lead > 0 ? ~WordSet{0} : 0),
+      (source.template reader<FieldLayers>().keep_in_registers(
+           &static_cast<const FieldColumn<FieldLayers>&>(fields).cells[centre],
+           field_lead > 0 ? ~WordSet{0} : 0),
        ...);
     };
     return update_in_volume<Level % Rule::stages, true>(rule_, pass_, layout_, input(), cell, cell,
@@ -250,7 +254,7 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
 
   template <class Layer>
   __device__ __forceinline__ auto& field(int row) {
-    return static_cast<FieldColumns<Layer>&>(fields_).rows[row];
+    return static_cast<FieldColumn<Layer>&>(fields_[row]).cells;
   }
 
   template <class Layer>
@@ -313,7 +317,7 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
   Column columns_[levels][rows];
   Slots<Cell, rows> ahead_;
   Slots<Cell, margin_turns> margin_ahead_;
-  Fields fields_;
+  FieldColumnsOfRow fields_[rows];
 };
 
 }  // namespace pskel::detail

@@ -26,12 +26,16 @@ constexpr bool fits_columns(RuleSize size, VolumeShape shape) {
          boards * size.shown_bytes * shape.blocks <= 220 << 10;
 }
 
+inline constexpr int large_cell_blocks = 3;
+
 // Elastic waves ran at 1.03 in tiles of 64 x 4, at 1.02 in 128 x 2, and at 1.00 in 32 x 8.
 constexpr VolumeShape direct_split_shape(RuleSize size) {
   return {.levels = size.is_split ? 1 : 0,
           .width = 64,
           .height = 4,
-          .blocks = size.words() <= 20 ? 4 : 2};
+          .blocks = size.words() <= 8    ? 4
+                    : size.words() <= 20 ? large_cell_blocks
+                                         : 2};
 }
 
 // For a wide mask on small cells. Sound at eighth order ran at 1.13, and by the direct kernel at
