@@ -36,6 +36,9 @@ struct Schedule {
   // Slabs: the passes that each takes on the GPU.
   Plan visit = {};
 
+  // Whether it takes one of the volume kernels that stream along z.
+  bool streams() const { return engine == EngineKind::columns || engine == EngineKind::planes; }
+
   // Whether its passes write their input too. An even count of levels then ends there.
   bool writes_input() const { return engine == EngineKind::leaning; }
 };

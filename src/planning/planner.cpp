@@ -1,5 +1,6 @@
 #include "planning/planner.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "planning/explain.hpp"
@@ -41,6 +42,15 @@ void Planner::recall_tuned() {
   kind_.splits = limits_.splits;
   limits_.tuned = tuned_ && tuned_->kind == kind_ ? &tuned_->schedule : nullptr;
   plans_.clear();
+  if (limits_.tuned == nullptr || !limits_.tuned->streams()) return;
+
+  // `apply` has no volume kernels, and probes may not have room for one's levels.
+  const Schedule& tuned = *limits_.tuned;
+  const auto is_same = [&](const Schedule& one) {
+    return one.kernel == tuned.kernel && one.levels == tuned.levels;
+  };
+  if (std::ranges::none_of(volume_candidates(gpu_, program, limits_, tuned.levels), is_same))
+    limits_.tuned = nullptr;
 }
 
 void Planner::take_whole_grid(bool owns_memory) {

@@ -30,8 +30,7 @@ class CudaEngine final : public Engine {
 
   void advance(const Schedule& schedule, const Pass& pass) override {
     pass_ = pass;
-    if (pass.words != nullptr || schedule.engine == EngineKind::columns ||
-        schedule.engine == EngineKind::planes) {
+    if (pass.words != nullptr || schedule.streams()) {
       launch_probes(stream_);
       launch_volume(schedule);
     } else if (schedule.engine == EngineKind::direct) {
