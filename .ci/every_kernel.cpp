@@ -38,6 +38,12 @@ struct Leap {
   }
 };
 
+struct Conduct {
+  PSKEL_FN float operator()(pskel::Neighbours<float, 3> u, pskel::Neighbours<float, 3> k) const {
+    return k(1, 0, 0) * u(0, 0, -1);
+  }
+};
+
 struct Populations {
   float f[9];
 };
@@ -46,9 +52,11 @@ struct Streaming {
   PSKEL_FN Populations operator()(pskel::Neighbours<Populations, 3> u) const { return u(1, 1, -1); }
 };
 
-void use(const pskel::Array<Wave, 3>& waves, const pskel::Array<Populations, 3>& flow) {
+void use(const pskel::Array<Wave, 3>& waves, const pskel::Array<Populations, 3>& flow,
+         const pskel::Array<float, 3>& heat) {
   constexpr auto wide = pskel::star<3, 3>;
   const auto leap = pskel::stage(wide, Leap{}, pskel::leapfrog<&Wave::now, &Wave::before>);
   pskel::Stencil(wide, pskel::edge::clamp, leap).run(waves, 10);
   pskel::Stencil(pskel::box<3, 1>, pskel::edge::clamp, Streaming{}).run(flow, 10);
+  pskel::Stencil(pskel::star<3, 1>, pskel::edge::clamp, Conduct{}, heat.clone()).run(heat, 10);
 }

@@ -15,7 +15,8 @@ constexpr int reach_of_levels(int face) {
     return 0;
   } else {
     using Mask = typename Rule::template Declared<(End - 1) % Rule::stages>::MaskType;
-    return reach_of_levels<Rule, End - 1>(face) + footprint_of(Mask{}).reach[face];
+    constexpr Footprint mask = footprint_of(Mask{});
+    return reach_of_levels<Rule, End - 1>(face) + mask.reach[face];
   }
 }
 

@@ -2,7 +2,7 @@
 // memory. The boundary is applied to each read's address, so these need no ghost cells.
 #pragma once
 
-#include "pskel/engines/cuda/split.cuh"
+#include "pskel/engines/cuda/volume_reader.cuh"
 #include "pskel/engines/rule.hpp"
 
 namespace pskel::detail {
