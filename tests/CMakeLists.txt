@@ -30,6 +30,7 @@ foreach(suite boundaries masks runs tuning refusals endurance large convergence 
 endforeach()
 foreach(suite numbers structs reads ranks masks chains stages)
   add_suite(pskel-tests "differential ${suite}" openmp cuda slabs hybrid)
+  string(APPEND differential "differential ${suite},")
 endforeach()
 add_suite(pskel-tests beyond cuda)
 add_suite(pskel-tests containers host cuda)
@@ -40,7 +41,8 @@ if(PSKEL_HAS_CUDA)
 endif()
 add_suite(pskel-tests memory cuda)
 # The other tools take minutes over the thousands of threads that each fault ends.
-add_sanitized_suites(pskel-tests "differential*,boundaries,runs,convergence,maps,reductions" faults stages)
+add_sanitized_suites(pskel-tests "${differential}boundaries,runs,convergence,maps,reductions"
+  faults stages)
 add_sanitized_ways(pskel-tests "differential*")
 
 if(PSKEL_APPS)

@@ -43,28 +43,31 @@ function(add_suite program suite)
   endforeach()
 endfunction()
 
-# Runs suites briefly on the GPU under each of compute-sanitizer's tools. Any further suites go
-# under memcheck alone.
+# add_sanitized(<name> <program> <tool> <suites> [<flag>...]) runs suites briefly on the GPU, under one
+# of compute-sanitizer's tools.
+function(add_sanitized name program tool suites)
+  add_test(NAME ${name} COMMAND ${program} "--test-suite=${suites}" --device=cuda --brief ${ARGN}
+    --sanitizer=${PSKEL_COMPUTE_SANITIZER} --tool=${tool})
+  set_suite_properties(${name} sanitizer)
+endfunction()
+
+# Under each tool. Any further suites go under memcheck alone. racecheck is by far the slowest, so
+# there each suite is a test, and they can run side by side.
 function(add_sanitized_suites program common)
-  foreach(tool memcheck racecheck initcheck)
-    set(suites ${common})
-    if(tool STREQUAL memcheck)
-      string(JOIN "," suites ${common} ${ARGN})
-    endif()
-    add_test(NAME ${program}.${tool}
-      COMMAND ${program} "--test-suite=${suites}" --device=cuda --brief
-              --sanitizer=${PSKEL_COMPUTE_SANITIZER} --tool=${tool})
-    set_suite_properties(${program}.${tool} sanitizer)
+  string(JOIN "," all ${common} ${ARGN})
+  add_sanitized(${program}.memcheck ${program} memcheck "${all}")
+  add_sanitized(${program}.initcheck ${program} initcheck "${common}")
+  string(REPLACE "," ";" suites "${common}")
+  foreach(suite IN LISTS suites)
+    string(REPLACE " " "-" name "${suite}.racecheck")
+    add_sanitized(${name} ${program} racecheck "${suite}")
   endforeach()
 endfunction()
 
 function(add_sanitized_ways program suites)
   foreach(way slabs hybrid)
     foreach(tool memcheck initcheck)
-      add_test(NAME ${program}.${way}.${tool}
-        COMMAND ${program} "--test-suite=${suites}" --device=cuda --way=${way} --brief
-                --sanitizer=${PSKEL_COMPUTE_SANITIZER} --tool=${tool})
-      set_suite_properties(${program}.${way}.${tool} sanitizer)
+      add_sanitized(${program}.${way}.${tool} ${program} ${tool} "${suites}" --way=${way})
     endforeach()
   endforeach()
 endfunction()

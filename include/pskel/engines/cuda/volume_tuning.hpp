@@ -26,15 +26,14 @@ constexpr bool fits_columns(RuleSize size, VolumeShape shape) {
          boards * size.shown_bytes * shape.blocks <= 220 << 10;
 }
 
-inline constexpr int large_cell_blocks = 3;
-
-// Elastic waves ran at 1.03 in tiles of 64 x 4, at 1.02 in 128 x 2, and at 1.00 in 32 x 8.
+// Elastic waves ran at 0.98 with 3 blocks, and at 0.92 with 4, where registers spill. Wider tiles
+// were no faster, and 32 x 8 ran at 0.95.
 constexpr VolumeShape direct_split_shape(RuleSize size) {
   return {.levels = size.is_split ? 1 : 0,
           .width = 64,
           .height = 4,
           .blocks = size.words() <= 8    ? 4
-                    : size.words() <= 20 ? large_cell_blocks
+                    : size.words() <= 20 ? 3
                                          : 2};
 }
 
