@@ -151,6 +151,7 @@ class CpuPlanner {
     schedule.cost = schedule.engine == EngineKind::rings     ? rings_cost(schedule)
                     : schedule.engine == EngineKind::leaning ? leaning_cost(schedule)
                                                              : update_cost() + memory_cost();
+    if (schedule.engine == EngineKind::rings && limits_.splits) schedule.cost *= split_ring_cost;
     const double own_cells = static_cast<double>(domain_.extent.volume()) / schedule.threads;
     schedule.cost += meeting_cost(schedule.threads) / (own_cells * schedule.levels);
     if (schedule.levels > 1) schedule.cost *= least_fused_gain;

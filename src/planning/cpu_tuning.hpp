@@ -22,6 +22,11 @@ inline constexpr Index least_tile_halos = 16;  // Along the last axis.
 // leaning bands.
 inline constexpr Index split_row_share = 2;
 
+// Against leaning bands, their rings cost this much more than the model says. Shallow water ran at
+// 1.02 in rings and 1.20 in bands on two cores, but at 1.72 and 1.30 on the Xeon, whose bands are
+// thin.
+inline constexpr double split_ring_cost = 1.7;
+
 // AMD's cores gain a tenth from wide rows taken in pairs, and Intel's lose. On the Xeon, five
 // weights ran at 55 in single rows of 4 KB, at 47 in pairs of them, and at 43 in single rows of 8
 // KB.
