@@ -1,6 +1,7 @@
 #include "engines/injecting.hpp"
 
-#include "engines/recording.hpp"
+#include <algorithm>
+#include <span>
 
 namespace pskel::detail {
 namespace {
@@ -18,20 +19,6 @@ std::byte* address_of(const Member& member, const Patch& patch, Point cell) {
   return patch.address(cell, word) + (member.offset - word.offset);
 }
 
-// The inlets from the first cell to the last that a box stands for. Some may lie beside it.
-std::span<const Inlet> inlets_near(const Pass& pass, const Box& cells) {
-  const Box grid{{}, pass.domain.grid_extent};
-  Box near = cells.moved(pass.domain.origin);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (near.begin[axis] < 0 || near.end[axis] > grid.end[axis])
-      near = near.with(axis, 0, grid.end[axis]);
-  }
-  const std::span all(pass.injection.inlets, pass.injection.count);
-  return {
-      std::ranges::lower_bound(all, near.begin, is_earlier_in_memory, &Inlet::cell),
-      std::ranges::upper_bound(all, near.end - Point{1, 1, 1}, is_earlier_in_memory, &Inlet::cell)};
-}
-
 }  // namespace
 
 Injecting when_to_inject(const SourceList* sources, const Kernels& kernels) {
@@ -47,7 +34,8 @@ void inject(const Pass& pass, int level, const Box& cells, const Patch& patch) {
   if (pass.injection.count == 0 || cells.empty()) return;
   const Moment next = moment_after(pass.start.step, pass.start.stage + level, pass.domain.stages);
   if (next.stage != 0) return;
-  for (const Inlet& inlet : inlets_near(pass, cells)) {
+  const Injection near = pass.injection.near(pass.domain, cells);
+  for (const Inlet& inlet : std::span(near.inlets, near.count)) {
     for_each_image(pass.domain, cells, inlet.cell, [&](Point image) {
       pass.injection.add(inlet, next.step - 1, address_of(inlet.member, patch, image));
     });

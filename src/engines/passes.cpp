@@ -9,7 +9,6 @@ namespace {
 Box cells_on_time(const Schedule& schedule, const Pass& pass, const Box& on_time) {
   if (schedule.engine == EngineKind::slabs) return {};  // Each box would cross the bus once more.
   if (schedule.writes_input() || pass.output == pass.inputs[0]) return {};  // The rest needs that.
-  if (pass.injection.count > 0) return {};  // A GPU might write over a source beside a later box.
   const Point halo = pass.domain.halo(pass.levels);
   Box early = pass.target;
   for (int axis = 0; axis < pass.domain.rank; ++axis) {

@@ -3,17 +3,13 @@
 
 #include <algorithm>
 #include <span>
-#include <tuple>
 
 #include "pskel/engines/pass.hpp"
 
 namespace pskel::detail {
 
-inline bool is_earlier_in_memory(Point left, Point right) {
-  return std::tie(left.z, left.y, left.x) < std::tie(right.z, right.y, right.x);
-}
-
-// Of points in that order, those from a box's first cell to its last. Some may lie beside the box.
+// Of points in the order of memory, those from a box's first cell to its last. Some may lie beside
+// the box.
 inline std::span<const Point> points_from_to(std::span<const Point> points, const Box& cells) {
   return {std::ranges::lower_bound(points, cells.begin, is_earlier_in_memory),
           std::ranges::upper_bound(points, cells.end - Point{1, 1, 1}, is_earlier_in_memory)};

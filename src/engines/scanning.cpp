@@ -139,11 +139,10 @@ void scan_lines(std::span<const ScanJob> jobs, const Venue& venue) {
   if (venue.side == Side::host) return scan_on_cpu(jobs, venue);
   for (const ScanJob& job : jobs) {
     Scan scan = job.scan;
-    const bool turns = scan.stride == 1 && job.kernels.gpu_along_x != nullptr;
     std::array<void*, 2> arguments{const_cast<void*>(job.functor), &scan};
-    check(cuda_api::launch({turns ? job.kernels.gpu_along_x : job.kernels.gpu_across,
+    check(cuda_api::launch({job.kernels.on_gpu,
                             static_cast<unsigned>(div_up(scan.lines, Index{warp_lanes})),
-                            {warp_lanes, 1, 1},
+                            {job.kernels.gpu_threads, 1, 1},
                             0,
                             venue.stream},
                            arguments.data()),

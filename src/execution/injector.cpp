@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engines/recording.hpp"
 #include "pskel/runtime/copy.hpp"
 
 namespace pskel::detail {

@@ -50,6 +50,7 @@ GpuFacts survey_gpu(const Program& program, bool may_fuse) {
       check(cuda_api::allow_shared_bytes(kernel, gpu.shared_bytes_per_block), loading);
   };
   allow_all_shared(kernels.layout);
+  allow_all_shared(kernels.pipeline.entry);
   std::ranges::transform(kernels.volumes, facts.volumes.begin(), [&](const VolumeKernel& kernel) {
     if (kernel.levels > 1 && !may_fuse) return VolumeFacts{};
     return survey_kernel(VolumeFacts{kernel}, kernel.entry, kernel.threads, kernel.shared_bytes);
@@ -58,6 +59,7 @@ GpuFacts survey_gpu(const Program& program, bool may_fuse) {
 
   allow_all_shared(kernels.tiles);
   allow_all_shared(kernels.probes);
+  allow_all_shared(kernels.mend);
   facts.has_tiles = true;
   std::ranges::transform(kernels.strips, facts.strips.begin(), [&](const StripKernel& kernel) {
     // A card with less shared memory takes smaller blocks.

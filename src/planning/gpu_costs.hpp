@@ -8,6 +8,7 @@
 #include "engines/plan.hpp"
 #include "planning/facts.hpp"
 #include "planning/gpu_tuning.hpp"
+#include "planning/plans.hpp"
 
 namespace pskel::detail::gpu_tuning {
 
@@ -17,6 +18,7 @@ class GpuCosts {
       : program_(program),
         domain_(program.domain),
         multiprocessors_(gpu.multiprocessors),
+        shared_bytes_(gpu.shared_bytes),
         cells_(volume_of(domain_.extent)),
         words_(std::ceil(static_cast<double>(program.cells.grid()) / 4)),
         instructions_(larger(domain_.points, 1) * smaller(words_, 2.0) + 2 * (words_ - 1)) {}
@@ -55,7 +57,8 @@ class GpuCosts {
     const Index rim = schedule.rim_length;
     const double least = interior == domain_.whole() ? launch_cycles : strip_launch_cycles;
     return larger(least, start_cycles + std::hypot(work, traffic) * drift * spilling +
-                             tile_work(interior, {rim, rim, rim}, schedule.levels));
+                             tile_work(interior, {rim, rim, rim}, schedule.levels)) +
+           mending(schedule.levels, 1);
   }
 
   // The pass goes in bands of so many planes, with a launch for each.
@@ -78,7 +81,8 @@ class GpuCosts {
                                 : streaming_gain * (1 + static_cast<double>(facts.stack_bytes) /
                                                             stack_bytes_that_halve / 2);
     return launches *
-           larger(launch_cycles, start_cycles + std::hypot(work, traffic) * drift * slowness);
+               larger(launch_cycles, start_cycles + std::hypot(work, traffic) * drift * slowness) +
+           (kernel.levels > domain_.stages ? mending(kernel.levels, launches) : 0);
   }
 
  private:
@@ -94,6 +98,28 @@ class GpuCosts {
            (multiprocessors_ * (is_cached ? cache_bytes_a_cycle : memory_bytes_a_cycle));
   }
 
+  double work_of_one(const Box& cells, Point tile, int levels) const {
+    const double frame = volume_of(frame_size(domain_, cells, tile, levels));
+    const double typical = volume_of(frame_size(domain_, cells, tile, levels / 2));
+    return frame * tile_load_overhead * words_ +
+           levels * typical * (tile_overhead + tile_read_cost * instructions_);
+  }
+
+  // The time to mend the tiles near the sources, as if no two sources were near each other.
+  double mending(int levels, double launches) const {
+    if (program_.sources == 0) return 0;
+    const MendLayout layout =
+        mend_layout(program_, domain_, domain_.whole(), levels, shared_bytes_);
+    const Tiling& tiles = layout.tiles;
+    const double each = overlap(domain_, tiles.tile, layout.reach.size() + Point{1, 1, 1});
+    const double count =
+        smaller(static_cast<double>(program_.sources) * each, static_cast<double>(tiles.count()));
+    const double rounds = std::ceil(count / launches / multiprocessors_);
+    const double round = levels * tile_step_cycles +
+                         work_of_one(domain_.whole(), tiles.tile, levels) / lanes_a_cycle;
+    return launches * (start_cycles + rounds * round);
+  }
+
   // The time that the tile kernel's blocks take, with no launch.
   double tile_work(const Box& interior, Point tile, int levels) const {
     double blocks = 0;
@@ -101,12 +127,9 @@ class GpuCosts {
     double loaded = 0;
     for_each_box_around(interior, domain_.whole(), [&](const Box& cells) {
       const auto count = static_cast<double>(Tiling(cells, tile).count());
-      const double frame = volume_of(frame_size(domain_, cells, tile, levels));
-      const double typical = volume_of(frame_size(domain_, cells, tile, levels / 2));
       blocks += count;
-      loaded += count * frame;
-      work += count * (frame * tile_load_overhead * words_ +
-                       levels * typical * (tile_overhead + tile_read_cost * instructions_));
+      loaded += count * volume_of(frame_size(domain_, cells, tile, levels));
+      work += count * work_of_one(cells, tile, levels);
     });
     if (blocks == 0) return 0;
     const double rounds = std::ceil(blocks / multiprocessors_);
@@ -118,6 +141,7 @@ class GpuCosts {
   const Program& program_;
   const Domain& domain_;
   double multiprocessors_;
+  std::size_t shared_bytes_;
   double cells_;
   double words_;         // In one cell.
   double instructions_;  // For one cell's update.

@@ -40,8 +40,10 @@ class GpuPlanner {
  private:
   void add_direct() {
     const DirectLaunch launch = direct_launch(domain_, domain_.whole(), gpu_.direct_segment);
-    candidates.push_back(
-        {.engine = EngineKind::direct, .tile = launch.tile, .cost = costs_.direct()});
+    const PipelineKernel& pipeline = program_.kernels.gpu.pipeline;
+    candidates.push_back({.engine = EngineKind::direct,
+                          .tile = pipeline.entry != nullptr ? widen(pipeline.tile) : launch.tile,
+                          .cost = costs_.direct()});
   }
 
   bool fits(const Box& interior, Point tile, int levels, std::size_t bytes) const {
@@ -107,6 +109,7 @@ class GpuPlanner {
     StripShape& shape = facts.shape;
     const int levels = domain_.rank == 1 ? smaller(shape.levels, most_levels) : shape.levels;
     if (levels < 2 || levels > most_levels || facts.resident_blocks == 0) return;
+    if (!points_fit(program_, levels, gpu_.shared_bytes)) return;
     if (facts.stack_bytes > gpu_tuning::most_stack_bytes && !limits_.overrides.engine) return;
     if (domain_.rank == 3) {
       shape.warps = stack_warps(shape);

@@ -32,11 +32,10 @@ Planner::Planner(const Program& what, Device where, const RunOptions& how, const
   recall_tuned();
 }
 
-// Only the engines of one level look at each read, and a GPU adds sources only between passes.
+// Only the engines of one level look at each read.
 int Planner::most_fused_steps() const {
   if (is_checked || !program.kernels.may_fuse) return 0;
-  if (program.injecting == Injecting::after_pass) return 1;
-  if (program.injecting != Injecting::never && device == Device::cuda) return 1;
+  if (program.injecting == Injecting::after_pass && device != Device::cuda) return 1;
   return options.fused_steps > 0 ? options.fused_steps : std::numeric_limits<int>::max();
 }
 

@@ -17,12 +17,6 @@ bool halo_fits(const Domain& domain, int levels) {
   return true;
 }
 
-bool probes_fit(const GpuFacts& gpu, const Program& program, int levels) {
-  return program.kernels.gpu.probes == nullptr || levels <= program.domain.stages ||
-         tile_shared_bytes(program.cells, probe_layout(program.domain, levels).buffer_cells) <=
-             gpu.shared_bytes;
-}
-
 // Adds the cheapest way to cut the grid along z for this kind of pass.
 void add_lengths(std::vector<Schedule>& candidates, Schedule schedule, const GpuFacts& gpu,
                  const Program& program, const PlanLimits& limits) {
@@ -71,7 +65,9 @@ std::vector<Schedule> volume_candidates(const GpuFacts& gpu, const Program& prog
                         facts.stack_bytes > gpu_tuning::most_stack_bytes;
     if (facts.resident_blocks == 0 || spills) continue;
     const auto add = [&](int levels, bool is_in_place) {
-      if (levels > most_levels || !probes_fit(gpu, program, levels) ||
+      const bool has_inner_steps = levels > program.domain.stages;
+      if (levels > most_levels ||
+          (has_inner_steps && !points_fit(program, levels, gpu.shared_bytes)) ||
           !halo_fits(program.domain, facts.kernel.levels)) {
         return;
       }

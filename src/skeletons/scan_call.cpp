@@ -170,7 +170,7 @@ Report choose_for_lines(const CellwiseCall& call, const ScanKernels& kernels, Gr
     if (input.grid.get() != &output) bytes.add(*input.grid);
   }
   return report_of(
-      choose_one_device(call.options, kernels.gpu_across != nullptr, call.handicaps, bytes));
+      choose_one_device(call.options, kernels.on_gpu != nullptr, call.handicaps, bytes));
 }
 
 // Does what every call does around its `work`, which fills in the Report's device.

@@ -65,6 +65,7 @@ Report take_legs(Run run, Program program, const std::function<Program()>& bind_
   for (Report report;; program = bind_again()) {
     const DeviceChoice choice = admit(call, run, program);
     program.injecting = when_to_inject(run.sources, program.kernels);
+    if (run.sources != nullptr) program.sources = std::ssize(run.sources->all);
     Run leg = run;
     if (options.observer) leg.steps = smaller(run.steps, options.every);
     Report last = take_steps(program, leg, choice);

@@ -188,7 +188,7 @@ std::vector<Trial> make_trials(int rank, int radius, std::uint32_t seed, bool ar
       Trial trial = trials[engine];
       trial.number = trials.size();
       choose_faces(trial, dice);
-      if (device() == pskel::Device::openmp) choose_sources(trial, rank, radius);
+      choose_sources(trial, rank, radius);
       trial.steps = trial.options.fused_steps = depth;
       trials.push_back(trial);
     }

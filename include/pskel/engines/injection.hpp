@@ -16,9 +16,15 @@ struct Inlet {
   Member member;
 };
 
+PSKEL_INLINE bool is_earlier_in_memory(Point left, Point right) {
+  return left.z != right.z   ? left.z < right.z
+         : left.y != right.y ? left.y < right.y
+                             : left.x < right.x;
+}
+
 struct Injection {
-  const Inlet* inlets =
-      nullptr;  // In the order of memory, and within a cell in the sources' order.
+  // In the order of memory, and within a cell in the sources' order.
+  const Inlet* inlets = nullptr;
   Index count = 0;
   const double* values = nullptr;  // A row for each step, with a value for each source.
   Index sources = 0;
@@ -36,6 +42,35 @@ struct Injection {
     memcpy(&sum, member, bytes);
     sum += static_cast<std::int64_t>(value);
     memcpy(member, &sum, bytes);
+  }
+
+  // The inlets from the first cell to the last that a domain's `cells` stand for. Some may lie
+  // beside those.
+  PSKEL_INLINE Injection near(const Domain& domain, const Box& cells) const {
+    Box box = cells.moved(domain.origin);
+    for (int axis = 0; axis < domain.rank; ++axis) {
+      const Index length = domain.grid_extent[axis];
+      const bool wraps = (domain.wrapping_axes >> axis & 1) != 0;
+      if (wraps && (box.begin[axis] < 0 || box.end[axis] > length)) box = box.with(axis, 0, length);
+    }
+    const Index first = count_before(box.begin);
+    return {inlets + first, count_before(box.end - Point{0, 1, 1}) - first, values, sources,
+            first_step};
+  }
+
+ private:
+  // std::lower_bound, which a kernel cannot call.
+  PSKEL_INLINE Index count_before(Point cell) const {
+    Index low = 0;
+    for (Index high = count; low < high;) {
+      const Index middle = (low + high) / 2;
+      if (is_earlier_in_memory(inlets[middle].cell, cell)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 };
 

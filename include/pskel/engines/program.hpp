@@ -58,6 +58,7 @@ struct Program {
   SolverKernels solver = {};
   std::vector<std::vector<Temporary>> temporaries = {};  // By stage. Empty if none is a pipeline.
   Injecting injecting = Injecting::never;
+  Index sources = 0;
 
   Patch input(const Pass& pass, std::size_t layer) const {
     return layer == 0 ? pass.grid(pass.inputs[0], cells.grid())

@@ -61,8 +61,8 @@ using BundleKernel = Index (*)(const void* functor, const Bundle& bundle);
 
 struct ScanKernels {
   BundleKernel on_cpu = nullptr;
-  const void* gpu_across = nullptr;
-  const void* gpu_along_x = nullptr;  // Null if the cells are too large for its tiles.
+  const void* on_gpu = nullptr;
+  unsigned gpu_threads = 0;  // In a block, which takes a warp's worth of lines.
   std::size_t carry_bytes = 0;
   std::size_t result_bytes = 0;
 };

@@ -12,13 +12,11 @@ inline namespace PSKEL_BUILD {
 
 template <class Operation>
 ScanKernels compile_scan() {
-  ScanKernels kernels{BundleLoop<Operation>::kernel(), nullptr, nullptr,
+  ScanKernels kernels{BundleLoop<Operation>::kernel(), nullptr, 0,
                       sizeof(typename Operation::Carry), sizeof(typename Operation::Result)};
 #ifdef __CUDACC__
-  kernels.gpu_across = reinterpret_cast<const void*>(&scan_across_kernel<Operation>);
-  if constexpr (LineWork<Operation>::columns > 1) {
-    kernels.gpu_along_x = reinterpret_cast<const void*>(&scan_along_x_kernel<Operation>);
-  }
+  kernels.on_gpu = reinterpret_cast<const void*>(&scan_kernel<Operation>);
+  kernels.gpu_threads = LineWork<Operation>::threads;
 #endif
   return kernels;
 }

@@ -34,16 +34,16 @@ class CudaEngine final : public Engine {
       launch_probes(stream_);
       launch_volume(schedule);
     } else if (schedule.engine == EngineKind::direct) {
-      launch_direct(kernels_.direct,
-                    direct_launch(pass.domain, pass.target, kernels_.direct_segment));
+      launch_one_level();
+      launch_injection(false);
     } else if (schedule.engine == EngineKind::tiles) {
       launch_probes(stream_);
       launch_tiles({}, schedule.tile, most_tile_threads, stream_);
     } else {
       take_strips(schedule);
     }
-    launch_for_points(kernels_.inject, pass.injection.count, "adding the sources");
-    launch_for_points(kernels_.gather, pass.recording.count, "gathering the probes' cells");
+    launch_for_points(kernels_.gather, pass.recording.count, nullptr,
+                      "gathering the probes' cells");
     if (rule_.has_fault()) finish();
   }
 
@@ -118,13 +118,31 @@ class CudaEngine final : public Engine {
            direct.layout, "launching the direct kernel");
   }
 
+  // A rehearsal keeps no cell, and checked mode follows the definition of a pipeline.
+  void launch_one_level() {
+    const PipelineKernel& pipeline = kernels_.pipeline;
+    if (pipeline.entry == nullptr || program_.temporaries.at(pass_.start.stage).empty() ||
+        pass_.checked || pass_.output == nullptr) {
+      return launch_direct(kernels_.direct,
+                           direct_launch(pass_.domain, pass_.target, kernels_.direct_segment));
+    }
+    const Tiling tiles(pass_.target, widen(pipeline.tile));
+    launch({pipeline.entry,
+            static_cast<unsigned>(tiles.count()),
+            {pipeline_threads, 1, 1},
+            static_cast<std::size_t>(pipeline.shared_bytes),
+            stream_},
+           in_ints(tiles.counts), "launching the pipeline kernel");
+  }
+
   // A leapfrog in place takes two launches, which leave each word where it was.
   void launch_volume(const Schedule& schedule) {
     const VolumeKernel& kernel = kernels_.volumes.at(schedule.kernel);
     VolumeLayout layout = volume_layout(program_, pass_, kernel, schedule.tile.z);
-    const Moment start = pass_.start;
-    for (int done = 0; done < pass_.levels; done += kernel.levels) {
-      pass_.start.step = start.step + done;
+    const Pass whole = pass_;
+    pass_.levels = kernel.levels;
+    for (int done = 0; done < whole.levels; done += kernel.levels) {
+      pass_.start.step = whole.start.step + done;
       layout.has_turned = done > 0;
       launch({kernel.entry,
               static_cast<unsigned>(layout.tiles.count()),
@@ -132,8 +150,30 @@ class CudaEngine final : public Engine {
               static_cast<std::size_t>(kernel.shared_bytes),
               stream_},
              layout, "launching a volume kernel");
+      if (kernel.levels > pass_.domain.stages) {
+        launch_mending(pass_.target);
+      } else {
+        launch_injection(done + kernel.levels < whole.levels);
+      }
     }
-    pass_.start = start;
+    pass_ = whole;
+  }
+
+  void launch_injection(bool has_turned) {
+    launch_for_points(kernels_.inject, pass_.injection.count, &has_turned, "adding the sources");
+  }
+
+  void launch_mending(const Box& cells) {
+    if (pass_.injection.count == 0 || cells.empty()) return;
+    const GpuInfo& gpu = current_gpu();
+    const MendLayout layout =
+        mend_layout(program_, pass_.domain, cells, pass_.levels, gpu.shared_bytes_per_block);
+    launch({kernels_.mend,
+            static_cast<unsigned>(smaller<Index>(layout.tiles.count(), gpu.multiprocessors)),
+            {most_tile_threads, 1, 1},
+            tile_shared_bytes(program_.cells, layout.frames.buffer_cells),
+            stream_},
+           layout, "launching the kernel that mends the cells near sources");
   }
 
   void launch_probes(StreamHandle stream) {
@@ -148,11 +188,11 @@ class CudaEngine final : public Engine {
   }
 
   // A thread for each, if the pass ends a step.
-  void launch_for_points(const void* kernel, Index count, const char* what) {
+  void launch_for_points(const void* kernel, Index count, void* second_argument, const char* what) {
     const bool ends_step = (pass_.start.stage + pass_.levels) % pass_.domain.stages == 0;
     if (count == 0 || !ends_step) return;
     const auto blocks = static_cast<unsigned>(div_up(count, probe_threads));
-    std::array<void*, 1> arguments{&pass_};
+    std::array<void*, 2> arguments{&pass_, second_argument};
     check(cuda_api::launch({kernel, blocks, {probe_threads, 1, 1}, 0, stream_}, arguments.data()),
           what);
   }
@@ -202,8 +242,12 @@ class CudaEngine final : public Engine {
           layout, "launching the strip kernel");
     };
     const bool is_aligned = rows_are_aligned(shape);
-    if (domain.rank == 3) return launch_with(stack_layout(domain, cells, shape, tile, is_aligned));
-    launch_with(StripLayout{tiling_of(cells, tile), is_aligned});
+    if (domain.rank == 3) {
+      launch_with(stack_layout(domain, cells, shape, tile, is_aligned));
+    } else {
+      launch_with(StripLayout{tiling_of(cells, tile), is_aligned});
+    }
+    launch_mending(cells);
   }
 
   // Wrapped memory may start anywhere.

@@ -79,6 +79,14 @@ Point margins_of(const Domain& domain, const StripShape& shape) {
   return domain.halo(shape.levels).with(0, shape.margin(domain.radius));
 }
 
+// For tiles of one size, which may lie anywhere.
+TileLayout layout_of_any(const Domain& domain, Index side, int levels) {
+  const Point frame = frame_size(domain, domain.whole(), {side, side, side}, levels);
+  return {.buffer_cells = static_cast<int>(whole_lines(frame.volume())),
+          .present = narrow(domain.present),
+          .updated = narrow(domain.updated)};
+}
+
 }  // namespace
 
 VolumeLayout volume_layout(const Program& program, const Pass& pass, const VolumeKernel& kernel,
@@ -194,10 +202,29 @@ TileLayout tile_layout(const Domain& domain, const Box& target, const Box& inter
 }
 
 TileLayout probe_layout(const Domain& domain, int levels) {
-  const Index frame = whole_lines(frame_size(domain, domain.whole(), {1, 1, 1}, levels).volume());
-  return {.buffer_cells = static_cast<int>(frame),
-          .present = narrow(domain.present),
-          .updated = narrow(domain.updated)};
+  return layout_of_any(domain, 1, levels);
+}
+
+bool points_fit(const Program& program, int levels, std::size_t shared_bytes) {
+  return program.kernels.gpu.probes == nullptr ||
+         tile_shared_bytes(program.cells, probe_layout(program.domain, levels).buffer_cells) <=
+             shared_bytes;
+}
+
+MendLayout mend_layout(const Program& program, const Domain& domain, const Box& cells, int levels,
+                       std::size_t shared_bytes) {
+  const auto reach = [&](int face) {
+    return face < 2 * domain.rank ? domain.halo_towards(face, levels / domain.stages - 1) : 0;
+  };
+  const auto fits = [&](Index side) {
+    return tile_shared_bytes(program.cells, layout_of_any(domain, side, levels).buffer_cells) <=
+           shared_bytes;
+  };
+  Index side = larger(2 * domain.halo(levels).x, least_mended_side);
+  while (side > 1 && !fits(side)) --side;
+  return {Tiling(cells, {side, side, side}),
+          {{-reach(0), -reach(2), -reach(4)}, {reach(1), reach(3), reach(5)}},
+          layout_of_any(domain, side, levels)};
 }
 
 std::size_t tile_shared_bytes(const CellSizes& sizes, Index frame_cells) {

@@ -44,6 +44,13 @@ TileLayout tile_layout(const Domain& domain, const Box& target, const Box& inter
 // For tiles of one cell, anywhere.
 TileLayout probe_layout(const Domain& domain, int levels);
 
+// Whether one such tile fits in so many bytes, or else the run has no probes and no sources.
+bool points_fit(const Program& program, int levels, std::size_t shared_bytes);
+
+// For the tiles of `cells` that sources reach within so many levels. The points must fit.
+MendLayout mend_layout(const Program& program, const Domain& domain, const Box& cells, int levels,
+                       std::size_t shared_bytes);
+
 // For a volume kernel's tiles of so many planes.
 VolumeLayout volume_layout(const Program& program, const Pass& pass, const VolumeKernel& kernel,
                            Index planes);

@@ -27,9 +27,16 @@ struct VolumeKernel {
   const void* entry = nullptr;
 };
 
+struct PipelineKernel {
+  const void* entry = nullptr;
+  IntPoint tile = {};
+  int shared_bytes = 0;
+};
+
 struct GpuKernels {
   const void* direct = nullptr;
   int direct_segment = 0;
+  PipelineKernel pipeline;  // It takes the direct kernel's place for the stages that are pipelines.
   const void* tiles = nullptr;
   std::array<StripKernel, 3> strips;    // Those of more levels first.
   std::array<VolumeKernel, 3> volumes;  // Direct; one level by columns; and fused.
@@ -37,6 +44,7 @@ struct GpuKernels {
   const void* probes = nullptr;
   const void* gather = nullptr;
   const void* inject = nullptr;
+  const void* mend = nullptr;
   const void* foresight = nullptr;
 };
 

@@ -15,6 +15,7 @@
 #include "pskel/engines/cuda/sources.cuh"
 #include "pskel/engines/cuda/stacks.cuh"
 #include "pskel/engines/cuda/strips.cuh"
+#include "pskel/engines/cuda/temporaries.cuh"
 #include "pskel/engines/cuda/tiles.cuh"
 #include "pskel/engines/cuda/tuning.hpp"
 #include "pskel/engines/cuda/volume_tuning.hpp"
@@ -116,7 +117,7 @@ VolumeKernel compile_volume() {
 
 template <class Rule, Use Purpose>
 GpuKernels compile_gpu_kernels() {
-  static_assert(sizeof(Rule) + sizeof(Pass) + sizeof(TileLayout) <= 32000,
+  static_assert(sizeof(Rule) + sizeof(Pass) + sizeof(MendLayout) <= 32200,
                 "pskel: the functor and six cells must fit a kernel's 32 KB of parameters: move "
                 "large tables into Args");
   constexpr RuleSize size = size_of_rule<Rule>(typename Rule::Layers{});
@@ -124,8 +125,18 @@ GpuKernels compile_gpu_kernels() {
   kernels.direct_segment = direct_segment(size);
   kernels.direct = reinterpret_cast<const void*>(
       &direct_kernel<Rule, direct_segment(size), direct_blocks(size)>);
+  // The direct kernel alone checks a promise.
+  if constexpr (Rule::has_pipeline && Rule::facts.updates == 0) {
+    using Room = PipelineShape<Rule>;
+    if constexpr (Room::bytes <= most_pipeline_bytes) {
+      kernels.pipeline = {
+          reinterpret_cast<const void*>(&pipeline_kernel<Rule, pipeline_blocks(size)>), Room::tile,
+          Room::bytes};
+    }
+  }
   if constexpr (Purpose != Use::one_step) {
-    kernels.tiles = reinterpret_cast<const void*>(&tile_kernel<Rule, tile_segment(size)>);
+    kernels.tiles = reinterpret_cast<const void*>(&tile_kernel < Rule, tile_segment(size),
+                                                  Purpose == Use::with_points >);
     kernels.strips = {compile_strips<Rule, StripTuning<Rule, 0>>(),
                       compile_strips<Rule, StripTuning<Rule, 1>>(),
                       compile_strips<Rule, StripTuning<Rule, 2>>()};
@@ -139,7 +150,8 @@ GpuKernels compile_gpu_kernels() {
   if constexpr (Purpose == Use::with_points) {
     kernels.probes = reinterpret_cast<const void*>(&probe_kernel<Rule>);
     kernels.gather = reinterpret_cast<const void*>(&gather_kernel<Rule>);
-    kernels.inject = reinterpret_cast<const void*>(&inject_kernel<typename Rule::Cell>);
+    kernels.inject = reinterpret_cast<const void*>(&inject_kernel<Rule>);
+    kernels.mend = reinterpret_cast<const void*>(&mend_kernel<Rule>);
   }
   if constexpr (Purpose == Use::converging && Rule::stages == 1) {
     kernels.foresight = reinterpret_cast<const void*>(

@@ -14,6 +14,12 @@ using IntBox = BasicBox<int>;
 using IntTiling = BasicTiling<int>;
 
 PSKEL_INLINE Point widen(IntPoint point) { return {point.x, point.y, point.z}; }
+PSKEL_INLINE Box widen(const IntBox& box) { return {widen(box.begin), widen(box.end)}; }
+
+// For a point that is known to fit.
+PSKEL_INLINE IntPoint in_ints(Point point) {
+  return {static_cast<int>(point.x), static_cast<int>(point.y), static_cast<int>(point.z)};
+}
 
 // For the direct kernel. Blocks are numbered along one line, since a launch's other two
 // dimensions end at 65,535.
@@ -29,6 +35,13 @@ struct TileLayout {
   int buffer_cells = 0;  // Room for the largest tile with its halo.
   IntBox present;
   IntBox updated;
+};
+
+// For the kernel that mends the tiles near sources.
+struct MendLayout {
+  Tiling tiles;
+  Box reach;  // From a cell, the offsets of the sources that it feels by the end of the pass.
+  TileLayout frames;
 };
 
 // For the strip kernels of ranks 1 and 2: the interior, with a tile for each warp.

@@ -14,10 +14,9 @@ __global__ void __launch_bounds__(probe_threads)
   const Recording& recording = pass.recording;
   const Point point = recording.points[blockIdx.x] - recording.corner;
   if (!pass.target.contains(point)) return;
-  const IntPoint cell{static_cast<int>(point.x), static_cast<int>(point.y),
-                      static_cast<int>(point.z)};
+  const IntPoint cell = in_ints(point);
 
-  Tile<Rule> tile{rule, pass, layout};
+  Tile<Rule, true> tile{rule, pass, layout};
   const IntBox box = flat<Rule::rank>({cell, cell + IntPoint{1, 1, 1}});
   tile.template load<Rule::rank == 3>(box, typename Rule::Layers{});
   for (int level = 1; level <= pass.levels - Rule::stages; ++level) {

@@ -2,6 +2,7 @@
 // grids, functors that the strip kernels cannot hold, and the rim around those kernels.
 #pragma once
 
+#include "pskel/engines/cuda/inlets.cuh"
 #include "pskel/engines/cuda/numbering.cuh"
 #include "pskel/engines/cuda/segments.cuh"
 #include "pskel/engines/cuda/split.cuh"
@@ -11,7 +12,7 @@
 namespace pskel::detail {
 
 // A tile's buffers in shared memory: one for each layer, and one for the grid's next step.
-template <class Rule>
+template <class Rule, bool HasSources>
 struct Tile {
   using Cell = typename Rule::Cell;
   static constexpr int rank = Rule::rank;
@@ -26,6 +27,7 @@ struct Tile {
   IntBox frame = {};  // The tile with its halo.
   void* layers[Rule::layer_count] = {};
   Cell* next = nullptr;
+  Injection injection = {};  // What may lie in the frame.
 
   __device__ __forceinline__ IntPoint halo(int levels) const {
     const int width = halo_width(pass.domain.radius, levels);
@@ -146,6 +148,15 @@ struct Tile {
     });
   }
 
+  __device__ __forceinline__ void add_sources(const IntBox& cells, std::int64_t step) const {
+    for (Index n = threadIdx.x; n < injection.count; n += blockDim.x) {
+      if (!is_first_of_cell(injection, n)) continue;
+      for_each_image(pass.domain, widen(cells), injection.inlets[n].cell, [&](Point image) {
+        add_inlets(injection, n, step, current() + offset(in_ints(image)));
+      });
+    }
+  }
+
   // Loads the tile, with the halo of all its levels.
   template <bool MayBeSplit = false, class... Layers>
   __device__ __forceinline__ void load(const IntBox& tile, LayerList<Layers...> /*layers*/) {
@@ -154,6 +165,7 @@ struct Tile {
     next = reinterpret_cast<Cell*>(shared);
     unsigned char* unused = shared + layout.buffer_cells * sizeof(Cell);
     (load_layer<Layers, MayBeSplit>(unused), ...);
+    if constexpr (HasSources) injection = pass.injection.near(pass.domain, widen(frame));
     __syncthreads();
   }
 
@@ -176,6 +188,11 @@ struct Tile {
     next = current();
     layers[0] = written;
     __syncthreads();
+    if constexpr (HasSources) {
+      if (injection.count == 0 || level % Rule::stages != 0) return;
+      add_sources(readers, moment.step);
+      __syncthreads();
+    }
   }
 };
 
@@ -187,7 +204,7 @@ __device__ __forceinline__ void await_kernel_before() {
 #endif
 }
 
-template <class Rule, int Segment>
+template <class Rule, int Segment, bool HasSources>
 __global__ void __launch_bounds__(most_tile_threads, tile_blocks<sizeof(typename Rule::Cell)>)
     tile_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
                 const __grid_constant__ TileLayout layout) {
@@ -195,7 +212,7 @@ __global__ void __launch_bounds__(most_tile_threads, tile_blocks<sizeof(typename
   const IntTiling* region = layout.regions;
   for (; number >= region->count(); ++region) number -= region->count();
   const IntBox cells = flat<Rule::rank>((*region)[number]);
-  Tile<Rule> tile{rule, pass, layout};
+  Tile<Rule, HasSources> tile{rule, pass, layout};
   await_kernel_before();
   tile.load(cells, typename Rule::Layers{});
   for (int level = 1; level <= pass.levels; ++level) tile.template advance<Segment>(cells, level);

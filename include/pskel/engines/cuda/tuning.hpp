@@ -15,6 +15,8 @@ namespace pskel::detail {
 // The threads of a block, by kernel.
 inline constexpr int direct_threads = 256;
 inline constexpr int most_tile_threads = 512;
+inline constexpr int pipeline_threads = 256;
+inline constexpr int scan_threads = 256;
 inline constexpr int probe_threads = 128;
 inline constexpr int cellwise_threads = 256;
 
@@ -36,6 +38,10 @@ inline constexpr int tile_blocks = CellBytes <= 8 ? 2 : 1;
 constexpr int copy_segment_of(int rank, std::size_t cell_bytes) {
   return rank == 1 || cell_bytes > 8 ? 1 : 8;
 }
+
+// A mended tile is as wide as its two halos, but no less than this, or there would be many to
+// search.
+inline constexpr Index least_mended_side = 8;
 
 constexpr int words_of(std::size_t bytes) { return static_cast<int>((bytes + 3) / 4); }
 
@@ -206,16 +212,31 @@ constexpr StripShape strip_shape(RuleSize size, int number) {
   return number == 0 ? first : plane_shape(size, smaller(first.levels / 2, 4));
 }
 
-// A scan's thread loads so many cells of its line at once, within 64 registers.
-constexpr int scan_batch_of(std::size_t input_bytes) {
-  return static_cast<int>(larger<std::size_t>(smaller<std::size_t>(256 / input_bytes, 32), 1));
+// Every GPU has so much shared memory for a block.
+inline constexpr int most_pipeline_bytes = 64 << 10;
+
+// The pipeline kernel's tile. It shrinks along its longest axis until the temporaries fit, if they
+// ever do.
+template <class BytesFor>
+constexpr IntPoint pipeline_tile(int rank, const BytesFor& bytes_for) {
+  IntPoint tile = rank == 1   ? IntPoint{1024, 1, 1}
+                  : rank == 2 ? IntPoint{32, 16, 1}
+                              : IntPoint{32, 8, 8};
+  while (bytes_for(tile) > most_pipeline_bytes && tile.volume() > warp_lanes) {
+    const int axis = tile.x > 2 * larger(tile.y, tile.z) ? 0 : tile.y > tile.z ? 1 : 2;
+    tile = tile.with(axis, tile[axis] / 2);
+  }
+  return tile;
 }
 
-// Along x its warp takes so many columns at once, within 24 KiB of shared memory.
+constexpr int pipeline_blocks(RuleSize size) { return size.words() <= 4 ? 3 : 2; }
+
+// A scan's tile has so many cells of each line, within 40 KiB of shared memory. With fewer than one
+// for each thread, there is no tile.
 constexpr int scan_columns_of(std::size_t cell_bytes) {
-  int columns = warp_lanes;
-  while (columns > 1 && warp_lanes * (columns + 1) * cell_bytes > 24 << 10) columns /= 2;
-  return columns;
+  int columns = 64;
+  while (columns > 0 && warp_lanes * (columns + 1) * cell_bytes > 40 << 10) columns /= 2;
+  return columns * warp_lanes >= scan_threads ? columns : 0;
 }
 
 }  // namespace pskel::detail
