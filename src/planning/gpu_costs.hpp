@@ -36,8 +36,7 @@ class GpuCosts {
   double strips(const StripFacts& kernel, const Schedule& schedule) const {
     const StripShape& shape = kernel.shape;
     const Box interior = strip_interior(domain_, shape);
-    const auto count =
-        static_cast<double>(strip_tiling(domain_, interior, shape, schedule.tile).count());
+    const auto count = static_cast<double>(strip_count(domain_, interior, shape, schedule.tile));
     const Point with_halo = schedule.tile + domain_.halo(schedule.levels) * 2;
     const double tile_cells = volume_of(with_halo.with(0, shape.width()));
 

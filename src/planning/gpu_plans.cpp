@@ -186,8 +186,7 @@ class GpuPlanner {
     const Index length =
         smaller(interior.size()[axis], band_slices(domain_, limits_.shift, facts.shape.levels));
     const Index strips =
-        strip_tiling(domain_, interior, facts.shape, tile.with(axis, interior.size()[axis]))
-            .count();
+        strip_count(domain_, interior, facts.shape, tile.with(axis, interior.size()[axis]));
     const Index at_once = facts.resident_tiles(domain_.rank);
     const Index waves = div_up(strips * div_up(length, longest), at_once);
     return div_up(length, larger<Index>(waves * at_once / strips, 1));

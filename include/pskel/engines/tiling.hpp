@@ -37,7 +37,12 @@ struct BasicTiling {
   PSKEL_INLINE Integer count() const { return counts.volume(); }
 
   PSKEL_INLINE BasicBox<Integer> operator[](Integer number) const {
-    const auto [x, y, z] = unravel(number, counts);
+    return at(unravel(number, counts));
+  }
+
+  // By its place among the tiles along each axis.
+  PSKEL_INLINE BasicBox<Integer> at(BasicPoint<Integer> place) const {
+    const auto [x, y, z] = place;
     const auto corner = cells.begin + BasicPoint<Integer>{x * tile.x, y * tile.y, z * tile.z};
     return cells.within({corner, corner + tile});
   }

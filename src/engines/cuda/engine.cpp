@@ -232,20 +232,21 @@ class CudaEngine final : public Engine {
   void launch_strips(const void* kernel, const StripShape& shape, const Box& cells, Point tile) {
     if (cells.empty()) return;
     const Domain& domain = pass_.domain;
-    const auto launch_with = [&](const auto& layout) {
-      launch(
-          {kernel,
-           static_cast<unsigned>(div_up(layout.tiles.count(), shape.tiles_in_block(domain.rank))),
-           {static_cast<unsigned>(shape.threads()), 1, 1},
-           strip_shared_bytes(program_, shape),
-           stream_},
-          layout, "launching the strip kernel");
+    const auto launch_with = [&](const auto& layout, int blocks) {
+      launch({kernel,
+              static_cast<unsigned>(blocks),
+              {static_cast<unsigned>(shape.threads()), 1, 1},
+              strip_shared_bytes(program_, shape),
+              stream_},
+             layout, "launching the strip kernel");
     };
     const bool is_aligned = rows_are_aligned(shape);
     if (domain.rank == 3) {
-      launch_with(stack_layout(domain, cells, shape, tile, is_aligned));
+      const StackLayout layout = stack_layout(domain, cells, shape, tile, is_aligned);
+      launch_with(layout, static_cast<int>(layout.layer_blocks) * layout.tiles.counts.z);
     } else {
-      launch_with(StripLayout{tiling_of(cells, tile), is_aligned});
+      const StripLayout layout{tiling_of(cells, tile), is_aligned};
+      launch_with(layout, div_up(layout.tiles.count(), shape.warps));
     }
     launch_mending(cells);
   }

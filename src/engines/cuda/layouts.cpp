@@ -79,6 +79,18 @@ Point margins_of(const Domain& domain, const StripShape& shape) {
   return domain.halo(shape.levels).with(0, shape.margin(domain.radius));
 }
 
+// See StackLayout::cells.
+Box tiled_part(const Domain& domain, const Box& cells, const StripShape& shape) {
+  Box tiled = cells;
+  for (int axis = 0; axis < 2 && shape.takes_walls; ++axis) {
+    const Index margin = domain.is_periodic(axis) ? 0 : margins_of(domain, shape)[axis];
+    const Index begin = cells.begin[axis] == 0 ? margin : cells.begin[axis];
+    const Index end = cells.end[axis] - (cells.end[axis] == domain.extent[axis] ? margin : 0);
+    if (begin < end) tiled = tiled.with(axis, begin, end);
+  }
+  return tiled;
+}
+
 // For tiles of one size, which may lie anywhere.
 TileLayout layout_of_any(const Domain& domain, Index side, int levels) {
   const Point frame = frame_size(domain, domain.whole(), {side, side, side}, levels);
@@ -143,31 +155,35 @@ Box strip_interior(const Domain& domain, const StripShape& shape) {
   return cells;
 }
 
-Tiling strip_tiling(const Domain& domain, const Box& cells, const StripShape& shape, Point tile) {
-  Box tiled = cells;
-  for (int axis = 0; axis < 2 && shape.takes_walls; ++axis) {
-    const Index margin = domain.is_periodic(axis) ? 0 : margins_of(domain, shape)[axis];
-    const Index begin = cells.begin[axis] == 0 ? margin : cells.begin[axis];
-    const Index end = cells.end[axis] - (cells.end[axis] == domain.extent[axis] ? margin : 0);
-    if (begin < end) tiled = tiled.with(axis, begin, end);
-  }
-  return {tiled, tile};
-}
-
 StackLayout stack_layout(const Domain& domain, const Box& cells, const StripShape& shape,
                          Point tile, bool is_aligned) {
   Point periods;
   for (int axis = 0; axis < 3; ++axis) {
     if (domain.is_periodic(axis)) periods = periods.with(axis, domain.extent[axis]);
   }
-  return {tiling_of(strip_tiling(domain, cells, shape, tile).cells, tile),
-          narrow(cells),
-          is_aligned,
-          {fold_of(domain, 0), fold_of(domain, 1), fold_of(domain, 2)},
-          narrow(periods),
-          face_work_of(domain),
-          narrow(domain.updated),
-          narrow(shape.wraps ? domain.updated.within(domain.whole()) : domain.inner)};
+  StackLayout layout{tiling_of(tiled_part(domain, cells, shape), tile),
+                     narrow(cells),
+                     is_aligned,
+                     {fold_of(domain, 0), fold_of(domain, 1), fold_of(domain, 2)},
+                     narrow(periods),
+                     face_work_of(domain),
+                     narrow(domain.updated),
+                     narrow(shape.wraps ? domain.updated.within(domain.whole()) : domain.inner)};
+  const Box last = widen(layout.tile({layout.tiles.counts.x - 1, 0, 0}));
+  const Index width = last.grown(margins_of(domain, shape)).within(domain.present).size().x;
+  const auto lanes = static_cast<unsigned>(div_up(width, shape.lane_cells));
+  if (is_aligned) layout.last_lanes = smaller<unsigned>(std::bit_ceil(lanes), warp_lanes);
+  const IntPoint counts = layout.tiles.counts;
+  layout.layer_blocks =
+      (counts.x - 1) * counts.y + div_up(counts.y, warp_lanes / layout.last_lanes);
+  return layout;
+}
+
+Index strip_count(const Domain& domain, const Box& cells, const StripShape& shape, Point tile) {
+  if (domain.rank < 3) return Tiling(cells, tile).count();
+  const bool is_aligned = domain.extent.x % shape.group_cells == 0;
+  const StackLayout layout = stack_layout(domain, cells, shape, tile, is_aligned);
+  return Index{layout.layer_blocks} * layout.tiles.counts.z;
 }
 
 Box in_whole_groups(const Box& cells, const StripShape& shape) {

@@ -26,8 +26,8 @@ Box in_whole_groups(const Box& cells, const StripShape& shape);
 
 std::size_t strip_shared_bytes(const Program& program, const StripShape& shape);
 
-// A strip kernel's tiles over some of its interior. In rank 3, see StackLayout::cells.
-Tiling strip_tiling(const Domain& domain, const Box& cells, const StripShape& shape, Point tile);
+// How many warps a strip kernel needs for some of its interior; or in rank 3, how many blocks.
+Index strip_count(const Domain& domain, const Box& cells, const StripShape& shape, Point tile);
 
 StackLayout stack_layout(const Domain& domain, const Box& cells, const StripShape& shape,
                          Point tile, bool is_aligned);

@@ -147,12 +147,37 @@ struct StackLayout {
   IntBox updated;
   IntBox told;  // The positions that a functor may be told of.
 
-  PSKEL_INLINE IntBox tile(int number) const {
-    const IntBox box = tiles[number];
+  // The last tiles along x may need only a few lanes. Then a block takes several side by side.
+  unsigned last_lanes = warp_lanes;
+  unsigned layer_blocks = 0;  // For all the tiles that have the same planes.
+
+  struct Share {
+    IntBox tile;
+    int lanes;
+  };
+
+  // The tile that one of a block's lanes works on. Any lanes that are left over repeat the last.
+  PSKEL_INLINE Share share(unsigned block, unsigned lane) const {
+    const unsigned wide = tiles.counts.x - 1;
+    const unsigned rows = tiles.counts.y;
+    const unsigned together = warp_lanes / last_lanes;
+
+    // Each block of narrow tiles follows the wide ones beside them, with which it shares halos.
+    const unsigned z = block / layer_blocks;
+    const unsigned in_layer = block - z * layer_blocks;
+    const unsigned first_row = in_layer / (wide * together + 1) * together;
+    const unsigned number = in_layer % (wide * together + 1);
+    const bool is_last = number == wide * smaller(together, rows - first_row);
+    const unsigned x = is_last ? wide : number % wide;
+    const unsigned y = smaller(first_row + (is_last ? lane / last_lanes : number / wide), rows - 1);
+    return {tile(in_ints({x, y, z})), is_last ? static_cast<int>(last_lanes) : warp_lanes};
+  }
+
+  PSKEL_INLINE IntBox tile(IntPoint place) const {
+    const IntBox box = tiles.at(place);
     const auto widened = [&](const IntBox& from, int axis) {
-      return from.with(
-          axis, box.begin[axis] == tiles.cells.begin[axis] ? cells.begin[axis] : box.begin[axis],
-          box.end[axis] == tiles.cells.end[axis] ? cells.end[axis] : box.end[axis]);
+      return from.with(axis, place[axis] == 0 ? cells.begin[axis] : box.begin[axis],
+                       place[axis] == tiles.counts[axis] - 1 ? cells.end[axis] : box.end[axis]);
     };
     return widened(widened(box, 0), 1);
   }

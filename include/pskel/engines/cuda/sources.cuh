@@ -70,7 +70,7 @@ __device__ __forceinline__ int elect(bool is_due) {
 // After a longer pass, the cells that a source has reached are wrong. So each tile that holds any
 // is worked out again from the input. Each thread looks at one tile, and then the block mends.
 template <class Rule>
-__global__ void __launch_bounds__(most_tile_threads)
+__global__ void __launch_bounds__(most_tile_threads, 1)
     mend_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
                 const __grid_constant__ MendLayout layout) {
   constexpr int rank = Rule::rank;

@@ -25,9 +25,10 @@ struct StackSeat {
   int lane = threadIdx.x % warp_lanes;
   int warp = __shfl_sync(all_lanes, threadIdx.x / warp_lanes, 0);  // See warp_number.
   int warps = blockDim.x / warp_lanes;
-  IntBox tile = layout.tile(blockIdx.x);
-  int left = frame_start(0, warp_lanes* lane_cells, margin);
-  IntPoint corner{left + lane * lane_cells,
+  StackLayout::Share share = layout.share(blockIdx.x, Aligned ? lane : 0);
+  IntBox tile = share.tile;
+  int left = frame_start(0, share.lanes* lane_cells, margin);
+  IntPoint corner{left + (lane & (share.lanes - 1)) * lane_cells,
                   frame_start(1, warps* lane_rows, halo) + warp* lane_rows, 0};
 
   // The FaceWork of the faces of x and y that the square lies against; and of all the warp's.
