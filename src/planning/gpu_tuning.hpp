@@ -11,7 +11,7 @@ namespace pskel::detail::gpu_tuning {
 
 // The candidates: the tile kernel's levels, and a strip's length as a multiple of its two halos.
 inline constexpr std::array tile_levels{2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128};
-inline constexpr std::array<Index, 4> strip_halos{8, 16, 32, 64};
+inline constexpr std::array<Index, 5> strip_halos{8, 12, 16, 32, 64};
 
 // The threads of a block of the rim, and the cells of its tile with the halo, by rank. 5120^2 ran
 // at 7.5 with these, at 6.9 with 256 threads, and at 6.7 with twice the cells. 1024^3 ran at 2.36
@@ -50,9 +50,9 @@ inline constexpr double tile_overhead = 5;
 inline constexpr double tile_load_overhead = 40;
 inline constexpr double tile_read_cost = 2.5;  // For each read of the mask.
 
-// What a strip loses by its length, by rank. 1024^3 ran at 2.37 in strips of 16 halos, and at 2.03
-// in those of 127.
-inline constexpr std::array drift_for_each_halo{0.0, 1.0 / 1024, 1.0 / 256};
+// What a strip loses by its length, by rank. 1024^3 ran as fast in strips of 8 halos as of 11, and
+// 4% slower in those of 21. Doubles ran 4% faster in 12 than in 8.
+inline constexpr std::array drift_for_each_halo{0.0, 1.0 / 1024, 1.0 / 320};
 
 // The volume kernels. Their other instructions are counted for each word of a cell. A block loses a
 // little with each plane that it streams through, since it drifts from its neighbours and no longer
