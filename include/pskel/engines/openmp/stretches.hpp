@@ -110,6 +110,14 @@ struct Stretch<Operation, LayerList<Layers...>> {
                [=, &functor](Index n) { output[n] = Operation::map(functor, inputs[n]...); });
   }
 
+  // Asks for as many bytes as the lanes are about to read, but further on.
+  template <class Cell>
+  PSKEL_FLAT static void fetch_ahead(const Cell* cells) {
+    const auto* const ahead = reinterpret_cast<const std::byte*>(cells) + fold_lookahead_bytes;
+    for (Index byte = 0; byte < fold_lanes * Index{sizeof(Cell)}; byte += cache_line_bytes)
+      __builtin_prefetch(ahead + byte);
+  }
+
   // Each lane has a total of its own. There are as many on every machine, so all round alike. A
   // lane adds up only so many cells in a row, which bounds its error.
   template <class Fold = Operation>
@@ -125,6 +133,7 @@ struct Stretch<Operation, LayerList<Layers...>> {
       for (int lane = 0; lane < fold_lanes; ++lane)
         leaf[lane] = Operation::map(functor, inputs[first + lane]...);
       for (Index n = first + fold_lanes; n < end; n += fold_lanes) {
+        (fetch_ahead(inputs + n), ...);
         PSKEL_ROLLED_SIMD_LOOP
         for (int lane = 0; lane < fold_lanes; ++lane) {
           leaf[lane] =

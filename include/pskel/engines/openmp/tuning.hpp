@@ -49,6 +49,9 @@ inline constexpr Index leaf_cells = 128;
 inline constexpr int fold_lanes = 64;
 inline constexpr Index lane_leaf_cells = 2048;
 
+// How far ahead a fold prefetches. A sum on Zen 5 gained a third, at any distance from 1 to 8 KiB.
+inline constexpr Index fold_lookahead_bytes = 4096;
+
 // The cells of a product that are updated before their dot product, within the second cache.
 inline constexpr Index product_tile_cells = 16'384;
 
