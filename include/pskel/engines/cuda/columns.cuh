@@ -69,6 +69,9 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
 
   // `front` is the plane that comes in. One plane goes out, which lies levels * lag behind it.
   __device__ __forceinline__ void take_plane(int front) {
+    // Each flag would otherwise take a register of its own, and then others would spill.
+    keep_in_register(seat_.flags);
+
     // Show the planes that the levels are about to update.
     parity_ = front & 1;
     for_each_level([&]<int Level> {
@@ -303,7 +306,7 @@ class ColumnBlock<Rule, Tuning, LayerList<GridLayer, FieldLayers...>>
   const Rule& rule_;
   const Pass& pass_;
   const VolumeLayout& layout_;
-  const ColumnSeat<Cell, Is> seat_;
+  ColumnSeat<Cell, Is> seat_;
 
   // From the plane that was last sent for, backwards: where each lies in the grid, and a bit for
   // each that is updated, or beyond a wall.

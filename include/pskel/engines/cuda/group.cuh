@@ -8,6 +8,15 @@
 
 namespace pskel::detail {
 
+// Hides where a number came from. The compiler then keeps it, and neither works it out again nor
+// keeps what it has made of it.
+template <class Integer>
+__device__ __forceinline__ void keep_in_register([[maybe_unused]] Integer& value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(value));
+#endif
+}
+
 // So many items past `start`, in one instruction. Left to itself, the compiler takes a plane's
 // start apart and adds the pieces to each thread's index, in up to seven.
 template <int Bytes>

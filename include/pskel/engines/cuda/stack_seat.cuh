@@ -118,14 +118,6 @@ struct StackSeat {
     return tile.end[axis] + around > extent ? extent - length : ::max(start, 0);
   }
 
-  // Or the compiler would work it out again for each plane, in a dozen instructions.
-  template <class Integer>
-  __device__ __forceinline__ static void keep_in_register([[maybe_unused]] Integer& value) {
-#ifdef __CUDA_ARCH__
-    asm volatile("" : "+r"(value));
-#endif
-  }
-
   template <class T>
   __device__ __forceinline__ T& at(const Cell* plane, int row) const {
     return *reinterpret_cast<T*>(
