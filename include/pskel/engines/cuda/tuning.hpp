@@ -131,7 +131,8 @@ constexpr StripShape line_shape(RuleSize size) {
 // - 5 x 5 weights ran at 2.0 when loading one row ahead, and 2.1 with five.
 // - Heat gained nothing by asynchronous loads. With 12 levels it ran at 7.2 with 6 cells a thread,
 //   and at 6.4 with 8.
-// - Life, in bytes, ran at 1.11 with 4 levels, and 1.27 with 6.
+// - Life, in bytes, ran at 1.13 with 4 levels, 1.30 with 6, and 1.27 with 8. It gained 3% by
+//   loading one row ahead, and lost 12% with 16 cells a thread.
 // - D2Q9 ran at 2.8 with one cell a thread. It fell to 1.7 with two, and to 2.2 with prefetch.
 constexpr StripShape plane_shape(RuleSize size, int most_levels) {
   const int span = 2 * size.radius() + 1;
@@ -156,7 +157,7 @@ constexpr StripShape plane_shape(RuleSize size, int most_levels) {
     const StripShape shape{.levels = levels,
                            .lane_cells = cells,
                            .group_cells = group_cells(size, cells),
-                           .ahead = is_small && span <= 5 ? span : 1,
+                           .ahead = is_small && size.cell_bytes > 1 && span <= 5 ? span : 1,
                            .unroll = span,
                            .prefetch = is_small ? 2 : 0};
     if (levels <= most_levels && strip_registers(size, shape) <= 226 &&
