@@ -1,12 +1,11 @@
 #include "containers/binding.hpp"
 
 #include <atomic>
-#include <mutex>
-#include <vector>
+#include <new>
 
 #include "pskel/containers/view.hpp"
 #include "pskel/runtime/check.hpp"
-#include "runtime/cuda_api.hpp"
+#include "runtime/mailbox.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
@@ -14,45 +13,12 @@ namespace {
 
 thread_local const Binding::Open* open_binding = nullptr;
 
-// Records of faults lie in pinned memory, which a kernel can write and the host can read with no
-// copy. That memory is slow to get, so they are kept for as long as the program lasts.
-class Records {
- public:
-  // Never destroyed, because a global's destructor may run a Stencil.
-  static Records& all() {
-    static auto& only = *new Records;
-    return only;
-  }
-
-  Fault* take() {
-    const std::scoped_lock lock(mutex_);
-    if (unused_.empty()) {
-      unused_.reserve(++made_);  // So that giving one back cannot fail.
-      void* memory = nullptr;
-      check(cuda_api::allocate(Space::pinned, memory, sizeof(Fault)),
-            "allocating a fault's record");
-      return new (memory) Fault;
-    }
-    Fault* const record = unused_.back();
-    unused_.pop_back();
-    return new (record) Fault;
-  }
-
-  void give_back(Fault* record) noexcept {
-    const std::scoped_lock lock(mutex_);
-    unused_.push_back(record);
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<Fault*> unused_;
-  std::size_t made_ = 0;
-};
+static_assert(sizeof(Fault) <= mailbox_bytes);
 
 }  // namespace
 
 Binding::Binding(const void* functor, CopyFunction copy, const Terms& terms)
-    : record_(terms.side == Side::device ? Records::all().take() : nullptr) {
+    : record_(terms.side == Side::device ? new(take_mailbox()) Fault : nullptr) {
   const Open open{terms, record_.get()};
   open_binding = &open;
   try {
@@ -64,9 +30,7 @@ Binding::Binding(const void* functor, CopyFunction copy, const Terms& terms)
   open_binding = nullptr;
 }
 
-void Binding::ReturnRecord::operator()(Fault* record) const noexcept {
-  Records::all().give_back(record);
-}
+void Binding::ReturnRecord::operator()(Fault* record) const noexcept { return_mailbox(record); }
 
 const Binding::Open* Binding::open() { return open_binding; }
 

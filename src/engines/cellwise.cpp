@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <memory>
 
 #include "engines/openmp/team.hpp"
 #include "pskel/containers/patch.hpp"
@@ -11,6 +12,7 @@
 #include "pskel/runtime/copy.hpp"
 #include "pskel/runtime/launch.hpp"
 #include "runtime/cuda_api.hpp"
+#include "runtime/mailbox.hpp"
 
 namespace pskel::detail {
 namespace {
@@ -80,15 +82,25 @@ void fold_totals(const FoldKernels& kernels, const void* functor, Index count,
   auto* totals = static_cast<std::byte*>(scratch.data());
   std::byte* next = totals + first_bytes;
 
-  write_totals(totals);
+  // A mailbox spares the GPU's last total a copy, which takes longer than a small fold.
+  const bool is_mailed = venue.side == Side::device && kernels.total_bytes <= mailbox_bytes;
+  const std::unique_ptr<void, decltype(&return_mailbox)> mailbox(
+      is_mailed ? take_mailbox() : nullptr, &return_mailbox);
+  const auto place_for = [&](Index many, std::byte* part) {
+    return is_mailed && many == 1 ? mailbox.get() : part;
+  };
+
+  write_totals(place_for(count, totals));
   const Venue for_totals{venue.side, venue.threads, venue.stream, venue.flushes_denormals};
   for (; count > 1; count = div_up(count, shrinkage)) {
-    map_cells(kernels.of_totals, functor, {{totals}, next, count, {}}, for_totals,
+    map_cells(kernels.of_totals, functor,
+              {{totals}, place_for(div_up(count, shrinkage), next), count, {}}, for_totals,
               kernels.total_bytes);
     std::swap(totals, next);
   }
-  if (venue.side == Side::host) {
-    std::memcpy(total, totals, kernels.total_bytes);
+  if (is_mailed) wait_for(venue.stream);
+  if (is_mailed || venue.side == Side::host) {
+    std::memcpy(total, place_for(1, totals), kernels.total_bytes);
   } else {
     copy_bytes(CopyDirection::device_to_host, total, totals, kernels.total_bytes, venue.stream);
   }

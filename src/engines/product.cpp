@@ -56,7 +56,7 @@ double Product::take(Pass pass, Allocation& scratch) {
   DirectLaunch direct =
       direct_launch(pass.domain, pass.target, program_.kernels.gpu.direct_segment, true);
   if (pass.checked) direct.layout.inner = {};
-  add_up(direct.blocks * (direct_threads / warp_lanes), [&](void* totals) {
+  add_up(direct.blocks, [&](void* totals) {
     std::array<void*, 4> arguments{rule_.functor(), &pass, &direct.layout,
                                    static_cast<void*>(&totals)};
     check(cuda_api::launch({program_.solver.gpu_product, static_cast<unsigned>(direct.blocks),

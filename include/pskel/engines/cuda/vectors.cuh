@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(cellwise_threads)
   }
 }
 
-// The direct kernel, and the dot product of its input with its output. A warp writes one total.
+// The direct kernel, and the dot product of its input with its output. A block writes one total.
 template <class Rule, int Segment, int Blocks>
 __global__ void __launch_bounds__(direct_threads, Blocks)
     product_kernel(const __grid_constant__ Rule rule, const __grid_constant__ Pass pass,
@@ -56,10 +56,13 @@ __global__ void __launch_bounds__(direct_threads, Blocks)
   constexpr int warps = direct_threads / warp_lanes;
   __shared__ typename WarpFold::TempStorage scratch[warps];
   const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
-  const double total = WarpFold(scratch[thread / warp_lanes]).Sum(own);
-  if (thread % warp_lanes == 0) {
-    totals[Index{blockIdx.x} * warps + thread / warp_lanes] = VectorTotals{total, 0};
-  }
+  __shared__ double of_warps[warps];
+  own = WarpFold(scratch[thread / warp_lanes]).Sum(own);
+  if (thread % warp_lanes == 0) of_warps[thread / warp_lanes] = own;
+  __syncthreads();
+  if (thread > 0) return;
+  for (int warp = 1; warp < warps; ++warp) own += of_warps[warp];
+  totals[blockIdx.x] = VectorTotals{own, 0};
 }
 
 }  // namespace pskel::detail
