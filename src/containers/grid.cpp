@@ -28,6 +28,14 @@ Grid::Grid(Shape shape, std::size_t cell_bytes)
 Grid::Grid(Shape shape, std::size_t cell_bytes, Side home, void* borrowed)
     : storage_(shape, cell_bytes, home, borrowed), current_(only(home)) {}
 
+std::shared_ptr<Grid> Grid::make(Shape shape, std::size_t cell_bytes) {
+  return std::make_shared<Grid>(shape, cell_bytes);
+}
+
+std::shared_ptr<Grid> Grid::make(Shape shape, std::size_t cell_bytes, Side home, void* borrowed) {
+  return std::make_shared<Grid>(shape, cell_bytes, home, borrowed);
+}
+
 void* Grid::make_current(Side side, Transfers& transfers) {
   void* const cells = storage_.provide(side);
   join(transfers.stream);

@@ -23,6 +23,10 @@ Index cells_to_a_total(const CellwiseKernels& kernels, const Venue& venue) {
 
 }  // namespace
 
+std::shared_ptr<void> own_functor(void* functor, void (*destroy)(void*)) {
+  return {functor, destroy};
+}
+
 void map_cells(const CellwiseKernels& kernels, const void* functor, Operands operands,
                const Venue& venue, std::size_t total_bytes) {
   const Index pieces = div_up(operands.count, cells_to_a_total(kernels, venue));

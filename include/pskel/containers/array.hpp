@@ -148,7 +148,7 @@ class Array {
 
   template <class... Borrowed>
   explicit Array(detail::Shape shape, Borrowed... borrowed)
-      : grid_(std::make_shared<detail::Grid>(shape, sizeof(T), borrowed...)) {
+      : grid_(detail::Grid::make(shape, sizeof(T), borrowed...)) {
     detail::require_plain_cell<T>();
   }
 

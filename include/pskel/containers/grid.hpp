@@ -17,6 +17,10 @@ class Grid {
   Grid(Shape shape, std::size_t cell_bytes);
   Grid(Shape shape, std::size_t cell_bytes, Side home, void* borrowed);
 
+  // The library compiles make_shared, so that no program has to.
+  static std::shared_ptr<Grid> make(Shape shape, std::size_t cell_bytes);
+  static std::shared_ptr<Grid> make(Shape shape, std::size_t cell_bytes, Side home, void* borrowed);
+
   const Storage& storage() const noexcept { return storage_; }
   const Shape& shape() const noexcept { return storage_.shape(); }
 

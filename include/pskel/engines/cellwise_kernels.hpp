@@ -12,9 +12,18 @@
 
 namespace pskel::detail {
 
+// The library compiles this once, where make_shared would be compiled for each functor.
+std::shared_ptr<void> own_functor(void* functor, void (*destroy)(void*));
+
+template <class Functor>
+void destroy_functor(void* functor) {
+  ::delete static_cast<Functor*>(functor);
+}
+
 template <class Functor>
 std::shared_ptr<void> copy_functor(const void* functor) {
-  return std::make_shared<Functor>(*static_cast<const Functor*>(functor));
+  return own_functor(::new Functor(*static_cast<const Functor*>(functor)),
+                     &destroy_functor<Functor>);
 }
 
 // How many neighbouring cells a GPU's thread takes: up to 16, within `bytes` of the widest type.

@@ -24,9 +24,11 @@ PSKEL_INLINE typename Rule::Result next_value(const Rule& rule, const Pass& pass
                                                     pass.start.stage);
 }
 
-// One level of the cells in `box`, from the pass's inputs to its output.
+// One level of the cells in `box`, from the pass's inputs to its output. The functor is inlined,
+// since a copy that stood alone would hold every way to read a cell, and be slow to compile.
 template <class Rule>
-void step_cells(const void* erased_rule, const Pass& pass, const Box& box) {
+__attribute__((flatten)) void step_cells(const void* erased_rule, const Pass& pass,
+                                         const Box& box) {
   const Rule& rule = *static_cast<const Rule*>(erased_rule);
   const Patch output = pass.grid(pass.output, sizeof(typename Rule::Result));
   for (Index z = box.begin.z; z < box.end.z; ++z) {

@@ -152,8 +152,9 @@ SweepKernel sweep_kernel([[maybe_unused]] int vector_bits) {
   return &sweep_baseline<Rule, Way, IsSplit>;
 }
 
+// Flattened for the same reason as step_cells.
 template <bool IsSplit, class Rule>
-__attribute__((cold)) void sweep_singly(const Rule& rule, Sweep& sweep, Index first_row) {
+__attribute__((cold, flatten)) void sweep_singly(const Rule& rule, Sweep& sweep, Index first_row) {
   using Result = typename Rule::Result;
   constexpr std::uint8_t detours = Detour::folded | detours_of_rows<IsSplit>;
   const int stage = sweep.moment.stage;
