@@ -9,8 +9,10 @@
 
 namespace pskel::detail {
 
-Blender::Blender(std::size_t cell_bytes, std::vector<Member> reals)
-    : cell_bytes_(cell_bytes), reals_(std::move(reals)) {}
+Blender::Blender(std::size_t cell_bytes, std::vector<Member> members)
+    : cell_bytes_(cell_bytes), reals_(std::move(members)) {
+  std::erase_if(reals_, [](const Member& member) { return !member.is_real; });
+}
 
 void Blender::add_probe(Traces& traces, const Location& location, int rank) {
   const std::size_t probe = traces.locations.size();

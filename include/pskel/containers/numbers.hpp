@@ -44,26 +44,25 @@ concept GoesOnWith = std::is_aggregate_v<T> && requires {
 };
 
 template <class T, std::size_t... Before>
-void add_if_real(std::vector<Member>& reals, std::index_sequence<Before...> /*words*/) {
-  if constexpr (GoesOnWith<T, Half, Before...> || GoesOnWith<T, float, Before...> ||
-                GoesOnWith<T, double, Before...>) {
-    constexpr Word word = words_in<T>.list[sizeof...(Before)];
-    reals.push_back({word.offset, word.bytes, true});
-  }
+constexpr Member member_after(std::index_sequence<Before...> /*words*/) {
+  constexpr Word word = words_in<T>.list[sizeof...(Before)];
+  return {word.offset, word.bytes,
+          GoesOnWith<T, Half, Before...> || GoesOnWith<T, float, Before...> ||
+              GoesOnWith<T, double, Before...>};
 }
 
-// The real numbers in a cell. A class that hides its members shows none.
+// The numbers in a cell. A class that hides its members shows none.
 template <class T>
-std::vector<Member> reals_in() {
-  std::vector<Member> reals;
+std::vector<Member> members_of() {
   if constexpr (is_real<T> && sizeof(T) <= sizeof(double)) {
-    reals.push_back({0, sizeof(T), true});
+    return {Member{0, sizeof(T), true}};
   } else if constexpr (std::is_class_v<T> && sizeof(T) <= std::size_t{most_words} * 8) {
-    [&]<std::size_t... Numbers>(std::index_sequence<Numbers...>) {
-      (add_if_real<T>(reals, std::make_index_sequence<Numbers>{}), ...);
+    return []<std::size_t... Numbers>(std::index_sequence<Numbers...>) {
+      return std::vector<Member>{member_after<T>(std::make_index_sequence<Numbers>{})...};
     }(std::make_index_sequence<words_of_members<T>().count>{});
+  } else {
+    return {};
   }
-  return reals;
 }
 
 }  // namespace pskel::detail

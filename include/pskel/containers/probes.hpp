@@ -32,7 +32,7 @@ class Traces {
 // Makes each probe's trace out of those of its corners, which come in any order.
 class Blender {
  public:
-  Blender(std::size_t cell_bytes, std::vector<Member> reals);
+  Blender(std::size_t cell_bytes, std::vector<Member> members);
 
   void add_probe(Traces& traces, const Location& location, int rank);
 
@@ -71,7 +71,7 @@ class TracesOf final : public Traces {
 
   template <int Rank>
   explicit TracesOf(const std::vector<Coordinates<Rank>>& asked)
-      : cells(asked.size()), blender_(sizeof(T), reals_in<T>()) {
+      : cells(asked.size()), blender_(sizeof(T), members_of<T>()) {
     for (const Coordinates<Rank>& point : asked) blender_.add_probe(*this, point.along, Rank);
   }
 
