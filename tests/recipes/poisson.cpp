@@ -167,10 +167,11 @@ TEST_CASE("multigrid takes no more cycles on a finer grid, and no grid goes to t
     CHECK(largest_distance(finest.u, {n, 1}) * n * n ==
           doctest::Approx(pi * pi / 12).epsilon(0.001));
 
-    // Each `max` brings one number back, which shows that the log would have shown a grid.
-    const int copies = test::count_of(log.text(), "from device to host");
-    CHECK(copies == (options.device == pskel::Device::cuda ? cycles.back() + 1 : 0));
-    CHECK(copies == test::count_of(log.text(), " 8 bytes from device to host"));
+    // Reading a cell brings its grid back, which shows that the log would have shown any other.
+    const auto copies = [&] { return test::count_of(log.text(), "from device to host"); };
+    CHECK(copies() == 0);
+    CHECK(finest.u(n / 2, n / 2) == doctest::Approx(1).epsilon(0.001));
+    CHECK(copies() == (options.device == pskel::Device::cuda ? 1 : 0));
   }
   CAPTURE(cycles);
   CHECK((cycles[0] <= 12 && cycles[1] <= cycles[0] && cycles[2] <= cycles[0]));
