@@ -90,6 +90,10 @@ constexpr double meeting_cost(int threads) { return threads > 1 ? 3000 * smaller
 inline constexpr double leaning_level_share = 0.33;
 inline constexpr double leaning_row_share = 0.5;
 
+// In 3D, single numbers pay no more for that on many threads than on two. On the Xeon, bands ran at
+// 1.1 to 1.3 times the rate of rings for heat, and at 1.8 to 2.1 times with a field.
+inline constexpr double most_unsplit_level_cost = leaning_level_share * memory_step_cost(2);
+
 // Larger cells than these are seldom vectorised unless their rows are split.
 inline constexpr std::size_t largest_vector_cell_bytes = 16;
 inline constexpr double scalar_cost = 40;
