@@ -133,10 +133,9 @@ class CpuPlanner {
   }
 
   // Of taking a cell from the third cache.
-  double leaning_level_cost(const Lean& lean) const {
+  double leaning_level_cost() const {
     const double cost = leaning_level_share * memory_cost();
-    return is_long_pipeline(lean) && !limits_.splits ? smaller(cost, most_unsplit_level_cost)
-                                                     : cost;
+    return domain_.rank == 3 && !limits_.splits ? smaller(cost, most_unsplit_level_cost) : cost;
   }
 
   // A band reads again the cells that it leans over. Threads stand idle until the fronts before
@@ -150,7 +149,7 @@ class CpuPlanner {
         std::ceil(bands / threads_) * fronts + (schedule.threads - 1.0) / schedule.levels;
     const double row_cost =
         row_overhead_cells * leaning_row_share / static_cast<double>(schedule.tile.x);
-    double level_cost = update_cost() + row_cost + leaning_level_cost(lean);
+    double level_cost = update_cost() + row_cost + leaning_level_cost();
     double reading = lean.rereading(domain_, schedule);
     if (is_long_pipeline(lean)) {
       level_cost *= 1 + static_cast<double>(lean.lag.y) / static_cast<double>(schedule.tile.y);

@@ -69,10 +69,11 @@ TEST_CASE("a grid in the cache is fused only where its threads would mostly wait
   CHECK(engine_for_square(256, edge::Rule::fixed, one_core) == EngineKind::rows);
 }
 
-TEST_CASE("a volume takes rings where they have room, and leans where the second cache is small") {
+TEST_CASE("a large volume leans, on any count of threads") {
   const Footprint mask = footprint_of(star<3, 1>);
   const Program program{make_domain(make_shape(640, 640, 640), mask, {}), {{4}}, mask};
-  CHECK(plan_on(server, program, free_hand, 48).front().engine == EngineKind::rings);
+  CHECK(plan_on(one_core, program, free_hand, 48).front().engine == EngineKind::leaning);
+  CHECK(plan_on(server, program, free_hand, 48).front().engine == EngineKind::leaning);
   const CpuFacts laptop{.threads = 2, .level2_bytes = 512 << 10, .is_amd = true};
   CHECK(plan_on(laptop, program, free_hand, 48).front().engine == EngineKind::leaning);
 }
