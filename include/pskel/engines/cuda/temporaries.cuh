@@ -2,6 +2,7 @@
 // The grid and the fields are read from global memory.
 #pragma once
 
+#include "pskel/engines/cuda/tuning.hpp"
 #include "pskel/engines/cuda/volume_reader.cuh"
 #include "pskel/engines/pipeline.hpp"
 #include "pskel/engines/sequential.hpp"
