@@ -21,6 +21,7 @@ std::vector<Case> line_and_volume_cases() {
       stencil_case<Heat<double, 3>>("heat-3d-f64", Wall::fixed, {{768, 768, 768}, 60},
                                     {{500, 500, 500}, 24}),
       stencil_case<Conduction>("heat-3d-field", Wall::clamp, short_gpu, short_cpu),
+      stencil_case<Weights<3, 1, true>>("weights-7", Wall::fixed, gpu, cpu),
       stencil_case<Weights<3, 1, false>>("weights-27", Wall::fixed, short_gpu, short_cpu),
       stencil_case<Weights<3, 2, true>>("weights-13", Wall::fixed, short_gpu, short_cpu),
   };
