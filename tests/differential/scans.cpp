@@ -192,8 +192,7 @@ TEST_CASE("a zero pivot is refused, and the output stays as it was") {
 
 #ifdef PSKEL_HAS_MPI
 TEST_CASE("processes refuse lines that are cut, and all keep their cells after a zero pivot" *
-          doctest::test_suite("differential scans")) {
-  if (ranks() < 2) return;
+          doctest::test_suite("several processes")) {
   Array<float, 2> sides(20, 30);
   sides(4, 29) = sides(5, 29) = 2;
   const auto shared = spread(sides, {1, ranks()});

@@ -15,10 +15,15 @@ endfunction()
 # A rank that fails a check stops, and so ends the others.
 function(add_ranks device label ranks)
   set(flags --way=ranks --device=${device} --abort-after=1)
+  set(left_out "distributed series")
+  if(ranks EQUAL 1)
+    string(APPEND left_out ",several processes")
+  endif()
+  list(APPEND flags "--test-suite-exclude=${left_out}")
   add_launch(differential.${device}.${ranks}-ranks ${label} ${ranks} $<TARGET_FILE:pskel-tests>
-    "--test-suite=differential*" ${flags})
+    "--test-suite=differential*,several processes" ${flags})
   add_launch(distributed.${device}.${ranks}-ranks ${label} ${ranks}
-    $<TARGET_FILE:pskel-tests-distributed> "--test-suite-exclude=distributed series" ${flags})
+    $<TARGET_FILE:pskel-tests-distributed> ${flags})
   add_launch(reproducible.${device}.${ranks}-ranks ${label} ${ranks}
     $<TARGET_FILE:pskel-tests-reproducible> ${flags})
 endfunction()

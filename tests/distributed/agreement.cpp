@@ -33,8 +33,8 @@ RunOptions on_cpu() { return {.device = Device::openmp}; }
 
 TEST_SUITE_BEGIN("distributed");
 
-TEST_CASE("other steps, goals, options or probes are an error in all, that names them") {
-  if (ranks() == 1) return;
+TEST_CASE("other steps, goals, options or probes are an error in all, that names them" *
+          doctest::test_suite("several processes")) {
   DistributedArray<float, 1> grid(MPI_COMM_WORLD, 60);
   const Stencil keep(star<1, 1>, edge::clamp, Centre{});
   const std::string steps =
@@ -71,8 +71,8 @@ TEST_CASE("other steps, goals, options or probes are an error in all, that names
   CHECK(keep.run(grid, 9, last_gets(own, on_cpu())).steps == 9);
 }
 
-TEST_CASE("so are other boundaries and masks, even if an observer makes them so") {
-  if (ranks() == 1) return;
+TEST_CASE("so are other boundaries and masks, even if an observer makes them so" *
+          doctest::test_suite("several processes")) {
   const DistributedArray<float, 1> grid(MPI_COMM_WORLD, 60);
   using Walls = Boundary<float, 1>;
   const auto run_within = [&](const Walls& odd, const Walls& usual) {
@@ -115,8 +115,7 @@ TEST_CASE("constants that are structs are compared by their members, and not the
   CHECK(detail::spell(usual) != detail::spell(odd));
 }
 
-TEST_CASE("so are other grids, positions and calls") {
-  if (ranks() == 1) return;
+TEST_CASE("so are other grids, positions and calls" * doctest::test_suite("several processes")) {
   const DistributedArray<float, 1> grid(MPI_COMM_WORLD, 60);
   const auto mixed = last_gets(DistributedArray<float, 1>(MPI_COMM_WORLD, 61), grid);
   const Stencil keep(star<1, 1>, edge::clamp, Centre{});
@@ -136,8 +135,7 @@ TEST_CASE("so are other grids, positions and calls") {
                 is_last ? generate(grid, one, on_cpu()).steps : grid.get(0));
 }
 
-TEST_CASE("so are other paths and parameters") {
-  if (ranks() == 1) return;
+TEST_CASE("so are other paths and parameters" * doctest::test_suite("several processes")) {
   const DistributedArray<float, 1> grid(MPI_COMM_WORLD, 60);
   const char* const path = last_gets("/absent/b.npy", "/absent/a.npy");
   const char* const paths = "the path is '/absent/a.npy' in process 0 and '/absent/b.npy'";

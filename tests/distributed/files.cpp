@@ -146,8 +146,8 @@ TEST_CASE("a save clears away the draft that a kill left, and keeps a file priva
   in_first_rank([&] { CHECK(folder.own.entries() == 1); });
 }
 
-TEST_CASE("a path that leads each process to a disk of its own is refused") {
-  if (ranks() == 1) return;
+TEST_CASE("a path that leads each process to a disk of its own is refused" *
+          doctest::test_suite("several processes")) {
   const ScratchFolder own_disk;
   const std::filesystem::path draft = detail::Draft("grid.npy").name();
   write_file(draft, "left by a kill");

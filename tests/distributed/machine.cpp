@@ -21,8 +21,8 @@ TEST_CASE("processes share the cores of their affinity masks, and a quota") {
   CHECK(detail::fair_threads(on_sockets, 1, 16, INT_MAX) == 16);
 }
 
-TEST_CASE("shares that fit a job's memory one by one, but not together, are refused") {
-  if (ranks() == 1) return;
+TEST_CASE("shares that fit a job's memory one by one, but not together, are refused" *
+          doctest::test_suite("several processes")) {
   const MockMachine machine;
   machine.limit_job(100 * mebibyte);
   CHECK_REFUSED(MemoryError, "processes: this machine has 104857600",

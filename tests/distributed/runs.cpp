@@ -131,9 +131,14 @@ TEST_CASE("grids that do not lie alike are refused") {
       ShapeError, "field 1 has 49 cells, but the grid has 50",
       adding(DistributedArray<int, 1>(MPI_COMM_WORLD, 49)).apply(grid, grid, on_device()));
   CHECK_REFUSED(ShapeError, "outside", grid.get(50));
-  if (ranks() == 1) return;
-  CHECK_REFUSED(ShapeError, "one communicator",
-                adding(DistributedArray<int, 1>(MPI_COMM_SELF, 50)).apply(grid, grid, on_device()));
+}
+
+TEST_CASE("so are grids of other communicators, and sizes that differ between processes" *
+          doctest::test_suite("several processes")) {
+  const DistributedArray<int, 1> grid(MPI_COMM_WORLD, 50);
+  const Stencil adding(star<1, 1>, edge::clamp, AddField{},
+                       DistributedArray<int, 1>(MPI_COMM_SELF, 50));
+  CHECK_REFUSED(ShapeError, "one communicator", adding.apply(grid, grid, on_device()));
   CHECK_REFUSED(Error, "but 50 cells of 4 bytes",
                 DistributedArray<int, 1>(MPI_COMM_WORLD, 50 + rank_in()));
 }
