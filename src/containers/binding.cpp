@@ -5,7 +5,6 @@
 
 #include "pskel/containers/view.hpp"
 #include "pskel/runtime/check.hpp"
-#include "runtime/mailbox.hpp"
 #include "runtime/text.hpp"
 
 namespace pskel::detail {
@@ -18,7 +17,7 @@ static_assert(sizeof(Fault) <= mailbox_bytes);
 }  // namespace
 
 Binding::Binding(const void* functor, CopyFunction copy, const Terms& terms)
-    : record_(terms.side == Side::device ? new(take_mailbox()) Fault : nullptr) {
+    : record_(terms.side == Side::device ? new(take_mailbox().release()) Fault : nullptr) {
   const Open open{terms, record_.get()};
   open_binding = &open;
   try {
@@ -29,8 +28,6 @@ Binding::Binding(const void* functor, CopyFunction copy, const Terms& terms)
   }
   open_binding = nullptr;
 }
-
-void Binding::ReturnRecord::operator()(Fault* record) const noexcept { return_mailbox(record); }
 
 const Binding::Open* Binding::open() { return open_binding; }
 

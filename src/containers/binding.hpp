@@ -5,6 +5,7 @@
 
 #include "pskel/containers/fault.hpp"
 #include "pskel/containers/grid.hpp"
+#include "runtime/mailbox.hpp"
 
 namespace pskel::detail {
 
@@ -42,11 +43,7 @@ class Binding {
   static const Open* open();
 
  private:
-  struct ReturnRecord {
-    void operator()(Fault* record) const noexcept;
-  };
-
-  std::unique_ptr<Fault, ReturnRecord> record_;  // Null on the CPU.
+  std::unique_ptr<Fault, ReturnMailbox> record_;  // Null on the CPU.
   std::shared_ptr<void> copy_;
 };
 

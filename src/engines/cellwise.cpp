@@ -88,8 +88,7 @@ void fold_totals(const FoldKernels& kernels, const void* functor, Index count,
 
   // A mailbox spares the GPU's last total a copy, which takes longer than a small fold.
   const bool is_mailed = venue.side == Side::device && kernels.total_bytes <= mailbox_bytes;
-  const std::unique_ptr<void, decltype(&return_mailbox)> mailbox(
-      is_mailed ? take_mailbox() : nullptr, &return_mailbox);
+  const Mailbox mailbox = is_mailed ? take_mailbox() : nullptr;
   const auto place_for = [&](Index many, std::byte* part) {
     return is_mailed && many == 1 ? mailbox.get() : part;
   };

@@ -24,7 +24,7 @@ Mailboxes& mailboxes() {
 
 }  // namespace
 
-void* take_mailbox() {
+Mailbox take_mailbox() {
   auto& [mutex, unused, made] = mailboxes();
   const std::scoped_lock lock(mutex);
   void* mailbox = nullptr;
@@ -36,10 +36,10 @@ void* take_mailbox() {
     mailbox = unused.back();
     unused.pop_back();
   }
-  return mailbox;
+  return Mailbox(mailbox);
 }
 
-void return_mailbox(void* mailbox) noexcept {
+void ReturnMailbox::operator()(void* mailbox) const noexcept {
   const std::scoped_lock lock(mailboxes().mutex);
   mailboxes().unused.push_back(mailbox);
 }

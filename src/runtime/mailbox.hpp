@@ -2,13 +2,19 @@
 // copy.
 #pragma once
 
+#include <memory>
+
 #include "pskel/runtime/allocation.hpp"
 
 namespace pskel::detail {
 
 inline constexpr std::size_t mailbox_bytes = allocation_alignment;
 
-void* take_mailbox();
-void return_mailbox(void* mailbox) noexcept;
+struct ReturnMailbox {
+  void operator()(void* mailbox) const noexcept;
+};
+using Mailbox = std::unique_ptr<void, ReturnMailbox>;
+
+Mailbox take_mailbox();
 
 }  // namespace pskel::detail

@@ -52,6 +52,7 @@ __global__ void __launch_bounds__(direct_threads, Blocks)
     static_cast<Cell*>(pass.output)[offset] = result;
   });
 
+  // CUB's fold of a whole block needs the block's shape at compile time, but this one's varies.
   using WarpFold = cub::WarpReduce<double>;
   constexpr int warps = direct_threads / warp_lanes;
   __shared__ typename WarpFold::TempStorage scratch[warps];
