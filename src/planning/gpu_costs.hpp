@@ -52,7 +52,8 @@ class GpuCosts {
     const double halos = static_cast<double>(schedule.tile[axis]) /
                          (2 * halo_width(larger(domain_.radius, 1), schedule.levels));
     const double drift = 1 + halos * drift_for_each_halo.at(axis);
-    const double spilling = 1 + static_cast<double>(kernel.stack_bytes) / stack_bytes_that_halve;
+    const double spilled = static_cast<double>(kernel.stack_bytes) / stack_bytes_that_halve;
+    const double spilling = 1 + spilled * spilled;  // The first few registers cost little.
     const Index rim = schedule.rim_length;
     const double least = interior == domain_.whole() ? launch_cycles : strip_launch_cycles;
     return larger(least, start_cycles + std::hypot(work, traffic) * drift * spilling +
