@@ -2,6 +2,7 @@
 #include "planning/plans.hpp"
 #include "engines/cuda/layouts.hpp"
 #include "planning/balance.hpp"
+#include "pskel/engines/cuda/tuning.hpp"
 #include "support/harness.hpp"
 
 using namespace pskel;
@@ -125,6 +126,21 @@ TEST_CASE("a tiny grid wakes no threads, and a kernel that spills is passed over
   GpuFacts spilling = card;
   spilling.strips[0].stack_bytes = 500;
   CHECK(plan_on(spilling, heat(16384, 16384), free_hand, 480).front().levels == 4);
+}
+
+TEST_CASE("a stack of five levels is worth a few spilled registers, but not many") {
+  Edges edges;
+  edges.fill({edge::periodic});
+  const Footprint mask = footprint_of(star<3, 1>);
+  const Program cube{make_domain(make_shape(1024, 1024, 1024), mask, edges), {{4}}, mask};
+  const RuleSize size{.rank = 3, .cell_bytes = 4, .mask = mask};
+  const auto levels_with = [&](std::size_t stack_bytes) {
+    GpuFacts gpu = card;
+    gpu.strips = {{{stack_shape(size, 0), stack_bytes, 132}, {stack_shape(size, 1), 0, 132}}};
+    return plan_on(gpu, cube, free_hand, 60).front().levels;
+  };
+  CHECK(levels_with(24) == 5);
+  CHECK(levels_with(72) == 4);
 }
 
 TEST_CASE("no tile or rim needs more shared memory than its card has") {

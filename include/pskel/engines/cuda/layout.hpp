@@ -223,6 +223,7 @@ struct StripShape {
   int prefetch = 0;          // Rank 2: how many more rows are on their way to the L2 cache.
   bool wraps = false;        // Rank 3: whether a periodic axis needs no rim.
   bool takes_walls = false;  // Rank 3: whether a wall needs none either.
+  bool skips_walls = false;  // Rank 3: whether blocks that meet none have a loop of their own.
 
   constexpr StripShape with_warps(int count) const {
     StripShape shape = *this;

@@ -43,11 +43,20 @@ class Stack {
   __device__ __forceinline__ static void advance(const Rule& rule, const Pass& pass,
                                                  const StackLayout& layout) {
     Stack stack(rule, pass, layout);
-    const IntBox& tile = stack.seat_.tile;
-#pragma unroll 1
-    for (int base = tile.begin.z - halo + 2 * radius; base < tile.end.z + halo; base += unroll) {
-      unrolled<unroll>([&](int turn)
-                           __attribute__((always_inline)) { stack.take_plane(base + turn); });
+    const int first = stack.seat_.tile.begin.z - halo + 2 * radius;
+    const int end = stack.seat_.tile.end.z + halo;
+    if constexpr (Tuning::shape.skips_walls && takes_walls) {
+      // All the block's warps take one loop, since they share its barriers. See warp_number for the
+      // shuffle.
+      const int meets_wall =
+          __syncthreads_or((stack.faces_at(first) | stack.faces_at(end - 1)) != 0);
+      if (__shfl_sync(all_lanes, meets_wall, 0) == 0) {
+        stack.template take_planes<false>(first, end);
+      } else {
+        stack.template take_planes<true>(first, end);
+      }
+    } else {
+      stack.template take_planes<takes_walls>(first, end);
     }
     await_copies<0>();
   }
@@ -68,30 +77,43 @@ class Stack {
     });
   }
 
+  // The FaceWork that this warp has while plane `front` comes in.
+  __device__ __forceinline__ unsigned faces_at(int front) const {
+    const StackLayout& layout = seat_.layout;
+    const bool is_near_end = front < halo + radius || front >= layout.axes[2].length;
+    return seat_.faces_of_warp |
+           (is_near_end ? layout.face_work & FaceWork::of_axis(2, FaceWork::any) : 0);
+  }
+
+  template <bool Walls>
+  __device__ __forceinline__ void take_planes(int first, int end) {
+#pragma unroll 1
+    for (int base = first; base < end; base += unroll) {
+      unrolled<unroll>([&](int turn)
+                           __attribute__((always_inline)) { take_plane<Walls>(base + turn); });
+    }
+  }
+
   // `front` is the plane that comes in. One plane goes out, which lies a halo behind it.
+  template <bool Walls>
   __device__ __forceinline__ void take_plane(int front) {
     // After this barrier the front is here, and no warp still reads the plane before the oldest.
     await_copies<slots - span - 1>();
     __syncthreads();
-    if constexpr (!takes_walls) send_ahead(front);
+    if constexpr (!Walls) send_ahead(front);
 
     // Few warps ever meet a face, and all that the others pay is a branch at each level.
-    if constexpr (takes_walls) {
-      const StackLayout& layout = seat_.layout;
-      const bool is_near_end = front < halo + radius || front >= layout.axes[2].length;
-      faces_ = seat_.faces_of_warp |
-               (is_near_end ? layout.face_work & FaceWork::of_axis(2, FaceWork::any) : 0);
-    }
+    if constexpr (Walls) faces_ = faces_at(front);
 
     Square square;
     Level first;
     read_ring<true>(first);
-    if constexpr (takes_walls) {
+    if constexpr (Walls) {
       if (faces_ != 0) write_ghosts<0>(first, front - radius);
     }
     read_ring<false>(first);
-    if constexpr (takes_walls) send_ahead(front);
-    take_level<0>(first, front - radius, square);
+    if constexpr (Walls) send_ahead(front);
+    take_level<0, Walls>(first, front - radius, square);
 
     const int z = front - halo;
     seat_.store(square, seat_.plane(pass_.output, z), holds(seat_.tile, 2, z),
@@ -101,7 +123,7 @@ class Stack {
   }
 
   // Leaves in `square` what this level and the later ones make, starting from plane z.
-  template <int Number>
+  template <int Number, bool Walls>
   __device__ __forceinline__ void take_level(Level& level, int z, Square& square) {
     update(level, z, moment_after(pass_.start.step, Number, Rule::stages), square);
     if constexpr (Number + 1 < levels) {
@@ -111,7 +133,7 @@ class Stack {
       if constexpr (is_star) {
         // A star needs neighbours only in its middle plane, which was shown at the turn before.
         surround_from_boards(Number, radius);
-        if constexpr (takes_walls) {
+        if constexpr (Walls) {
           if (faces_ != 0) {
             keep_fixed(level, z, square);
             next.set_newest(square);
@@ -124,8 +146,8 @@ class Stack {
         __syncthreads();
         surround_from_boards(Number, span - 1);
       }
-      take_level<Number + 1>(next, z - radius, square);
-    } else if constexpr (takes_walls) {
+      take_level<Number + 1, Walls>(next, z - radius, square);
+    } else if constexpr (Walls) {
       keep_fixed(level, z, square);
     }
   }

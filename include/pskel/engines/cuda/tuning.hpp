@@ -174,6 +174,7 @@ constexpr StripShape plane_shape(RuleSize size, int most_levels) {
 // - With mirrors it ran at 2.9 with 4 levels. Unrolled, or by 5 levels and a rim, it ran at 2.7. On
 //   256^3 those three gave 2.2, 1.8 and 1.3.
 // - Doubles ran at 2.8 unrolled, and otherwise at 2.3, since registers spill.
+// - On an H200, a loop with no code for walls gave doubles 6% to 15%, and floats nothing.
 // - 27 weights ran at 1.3 with a rim, and at 1.1 with code for walls.
 constexpr StripShape stack_shape(RuleSize size, int number) {
   if (size.radius() > 2 || size.words() > (size.mask.is_star ? 2 : 1)) return {};
@@ -195,6 +196,7 @@ constexpr StripShape stack_shape(RuleSize size, int number) {
   shape.levels = levels;
   shape.lane_rows = 5;
   shape.unroll = number == 0 || size.words() == 2 ? 3 : 1;
+  shape.skips_walls = size.words() == 2;
   if (number == 1) return shape;
 
   if (!shape.takes_walls || size.stages > 1 || size.cell_bytes != 4) return {};
